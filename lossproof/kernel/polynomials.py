@@ -50,6 +50,11 @@ def primes(number: int) -> dict[int, int]:
     return found | {number: count} if number > 1 else found
 
 
+@lru_cache(maxsize=64)
+def _ring_in(unknowns: int) -> PolyRing:
+    return PolyRing([f"x{k}" for k in range(unknowns)], sp.ZZ)
+
+
 class _Ring:
     """Writes a term as a quotient of two polynomials in its atoms and roots."""
 
@@ -58,7 +63,7 @@ class _Ring:
         self._collect(term)
         bases = ordered(self.orders)
         self.generators = [base ** sp.Rational(1, self.orders[base]) for base in bases]
-        self.ring = PolyRing([f"x{k}" for k in range(len(bases) or 1)], sp.ZZ)
+        self.ring = _ring_in(len(bases) or 1)
         self.unknown = dict(zip(bases, self.ring.gens, strict=False))
         self.top, self.bottom = self._quotient(term)
 

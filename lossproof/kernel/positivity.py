@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
 
 import sympy as sp
 
@@ -75,14 +76,19 @@ def _by_terms(facts: Facts, polynomial: Term) -> Signs:
     return by_shape(facts, polynomial, deep=False)
 
 
+@lru_cache(maxsize=4096)
+def _coefficients(polynomial: Term) -> Mapping[Term, Term]:
+    return dict(polynomial.as_coefficients_dict())
+
+
 def _by_assumption(facts: Facts, polynomial: Term) -> Signs:
     """A multiple of an assumption, plus something of known sign."""
     result = ANY
-    mine = polynomial.as_coefficients_dict()
+    mine = _coefficients(polynomial)
     for known, signs in list(facts.known.items()):
         if signs == NONZERO or not known.is_Add:
             continue
-        theirs = known.as_coefficients_dict()
+        theirs = _coefficients(known)
         monomials = [monomial for monomial in theirs if monomial != 1]
         if all(monomial in mine for monomial in monomials):
             ratios = {mine[monomial] / theirs[monomial] for monomial in monomials}
