@@ -13,7 +13,7 @@ from lossproof.syntax.names import filled
 from lossproof.syntax.problem import Doubt, Line, Problem
 from lossproof.syntax.ranges import normalizing_fixes
 from lossproof.syntax.reading import complete, read, reread, working
-from lossproof.syntax.source import assuming, numeral_fixes
+from lossproof.syntax.source import AS_WRITTEN, Source, assuming, numeral_fixes
 from lossproof.syntax.tree import Kind, Node
 from lossproof.verdict import Derivation, DerivationError, Finding, Verdict
 
@@ -109,6 +109,8 @@ def _checked(
         verdict = replace(verdict, fixes=(*helpful, *verdict.fixes))
     if verdict.status == "proved":
         _ask_about_points(problem)
+        if (wrong := _wrong_derivative(problem)) is not None:
+            return wrong
     return verdict
 
 
@@ -117,13 +119,32 @@ def _ask_about_points(problem: Problem) -> None:
     checked = {line.number for line in problem.lines}  # The other lines only define names.
     for doubt in problem.notes.points:
         rest = _with_fix(problem, doubt.fixes[0])
+        if rest is not None and rest.status == "refuted" and rest.fixes:
+            rest = _with_fix(problem, rest.fixes[0])  # It may only lack a range, such as x > 0.
         if rest is not None and rest.status == "refuted" and rest.line in checked:
             asked = f"{_plain(doubt.question, problem)} Without it: {rest.message}"
             raise _question(asked, doubt, problem)
 
 
+def _wrong_derivative(problem: Problem) -> Verdict | None:
+    """A derivative that is right only at one point is wrong, unless the writer meant no more."""
+    for claim, doubt in problem.notes.derivatives:
+        finding, _ = _first_fault(claim, worker.SECONDS)
+        if finding.status == "refuted" and not finding.is_only_undefined:
+            verdict = decide(claim)
+            if Source(problem.written).has_reason(verdict.line, AS_WRITTEN):
+                return verdict
+            asked = f"{_plain(doubt.question, problem)} If so: {verdict.message}"
+            raise _question(asked, doubt, problem)
+    return None
+
+
 def _ask_if_in_doubt(problem: Problem, verdict: Verdict, chain: tuple[Line, ...]) -> None:
     """A refutation stands only if the writer would accept its point."""
+    source = Source(problem.written)
+    if not verdict.line or source.has_reason(verdict.line, AS_WRITTEN):
+        return
+    literal = source.edited("Check it as written", [source.with_reason(verdict.line, AS_WRITTEN)])
     for doubt in sorted(problem.notes.doubts, key=lambda d: (not d.only_if_it_helps, not d.line)):
         if doubt.line not in (None, verdict.line) or doubt.chain not in (None, chain[0]):
             continue
@@ -132,6 +153,7 @@ def _ask_if_in_doubt(problem: Problem, verdict: Verdict, chain: tuple[Line, ...]
         if doubt.only_if_independent and not _may_be_given(problem, chain, doubt):
             continue
         failure = verdict.message.removesuffix(messages.notes(verdict.conventions))
+        doubt = replace(doubt, fixes=(*doubt.fixes, literal))
         raise _question(messages.in_doubt(_plain(doubt.question, problem), failure), doubt, problem)
 
 

@@ -55,7 +55,7 @@ def refuted(
     stated: Mapping[Node, tuple[Objective, Candidate]],
 ) -> Finding:
     drawn, line = failure.sample, step.line
-    values, missing = _values(drawn, domain, claim), list[str]()
+    values, missing, is_false = _values(drawn, domain, claim), list[str](), True
     if failure.unmet:
         line, need = failure.unmet
         if need.quality in ("allowed", "best"):
@@ -65,7 +65,7 @@ def refuted(
         elif any(isinstance(part, Eventually) for part in conjuncts(need.formula)):
             message = messages.undefined_nearby(line, need.part, values)
         else:
-            remark, missing = _elsewhere(domain, claim)
+            remark, missing, is_false = _elsewhere(domain, claim)
             message = messages.undefined(line, need.part, values) + remark
     elif step.relation in ARROWS:
         message = messages.not_implied(step, values, backwards=failure.broken == 1)
@@ -74,7 +74,7 @@ def refuted(
     # With the symbols that the message leaves out, the point meets all of the assumptions.
     kept = drawn.bearing_on([*claim.formulas(), *domain.conditions])
     point = {name: plain(value) for name, value in named(drawn, kept, domain).items()}
-    return Finding("refuted", line, message, point, tuple(missing))
+    return Finding("refuted", line, message, point, tuple(missing), is_only_undefined=not is_false)
 
 
 def _values(drawn: Sample, domain: Domain, claim: Claim, *shown: Term) -> dict[str, str]:
@@ -170,19 +170,20 @@ def _entries(node: Node, domain: Domain, whole: Point) -> Iterator[tuple[list[in
         yield from (([k, *place], a, b) for place, a, b in inner)
 
 
-def _elsewhere(domain: Domain, claim: Claim) -> tuple[str, list[str]]:
-    """Whether a step holds where it is defined, and what to assume so that it is."""
+def _elsewhere(domain: Domain, claim: Claim) -> tuple[str, list[str], bool]:
+    """A remark on the step where it is defined; what to assume for that; and if it fails there."""
     missing = _missing(domain, [need for _, need in claim.needs if need.necessary])
     domain = domain.narrowed(*(need.formula for need in missing))
     if not any(sample(domain, number) for number in _TRIALS):
-        return "", []
+        return "", [], False
     # A condition on the outcomes of a random variable could not be typed as it stands.
     conditions = [] if domain.stages else _conditions(need.formula for need in missing)
     if failure := refutation(domain, claim, _TRIALS):
-        return " " + messages.fails_elsewhere(_values(failure.sample, domain, claim)), conditions
-    if Prover(domain, Hints()).attempt(claim, 2 * _STEPS).proved:
-        return " " + messages.HOLDS_ELSEWHERE, conditions
-    return " " + messages.UNKNOWN_ELSEWHERE, conditions
+        values = _values(failure.sample, domain, claim)
+        return " " + messages.fails_elsewhere(values), conditions, True
+    holds = Prover(domain, Hints()).attempt(claim, 2 * _STEPS).proved
+    remark = messages.HOLDS_ELSEWHERE if holds else messages.UNKNOWN_ELSEWHERE
+    return " " + remark, conditions, False
 
 
 def _missing(domain: Domain, needs: list[Need]) -> list[Need]:

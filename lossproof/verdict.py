@@ -24,6 +24,7 @@ class Finding:
     assumptions: tuple[str, ...] = ()  # as typed in `where`; with them the step may be proved
     is_vetoed: bool = False  # the kernel and the veto disagree, so one of them has a bug
     fixes: tuple[Fix, ...] = ()
+    is_only_undefined: bool = False  # refuted, but not seen to be false where it has a value
 
 
 class _AsTyped:

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import itertools
-import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
 from lossproof.syntax.errors import Fix, NotationError, Place
 from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.problem import Doubt, Line
-from lossproof.syntax.source import Edit, assuming
+from lossproof.syntax.source import ONLY_HERE, Edit, assuming
 from lossproof.syntax.tree import DERIVATIVES, STATEMENTS, ZERO, Kind, Node, equation, unsigned
 from lossproof.syntax.where import is_head
 
 _IDENTITY_OR_CONDITION = "is it meant to hold for all values, or is it a condition?"
-_CONCLUDING_WORD = re.compile(r"(?i)(so|thus|hence|therefore|∴)(?:[\s,}&$]|\\q?quad|\\[ ,;(])*$")
 _UNKNOWNS = (Kind.NAME, Kind.MEMBER, Kind.APPLY)
 
 
@@ -84,7 +82,8 @@ class Claims:
             self._calculate(statement, following)
         self._doubt_second_value(statement)
         if was_solving and self.chains[count:]:
-            fix = self._with_arrow(statement, "=>", "holds at the solution")
+            marks = [self.source.with_reason(piece.line, ONLY_HERE) for piece in statement.pieces]
+            fix = self._with_arrow(statement, "=>", "holds at the solution", *marks)
             question = "is it meant only where the lines before it hold?"
             for piece in statement.pieces:
                 self._doubt(piece, question, fix, chain=count, only_if_it_helps=True)
@@ -166,15 +165,10 @@ class Claims:
     def _is_solved(self, statement: Statement) -> bool:
         """Whether the lines from here on solve something. If not, they may be a list of laws."""
         run = self._run_after(statement)
-        lone = _UNKNOWNS if run and self._concludes(run[0]) else (Kind.NUMBER, *_UNKNOWNS)
+        lone = _UNKNOWNS if run and run[0].concludes else (Kind.NUMBER, *_UNKNOWNS)
         has_value = any(_has_side(other.node, lone) for other in [statement, *run])
-        has_arrow = any(other.arrow and not self._concludes(other) for other in run)
+        has_arrow = any(other.arrow and not other.concludes for other in run)
         return has_value or has_arrow or bool(self._derivative_before())
-
-    def _concludes(self, statement: Statement) -> bool:
-        """Whether it starts with a word such as "so", which asserts the line before, unlike =>."""
-        start = statement.pieces[0].start
-        return bool(_CONCLUDING_WORD.search(self.source.formulas, max(start - 30, 0), start))
 
     def _unfolds(self, statement: Statement, arrow_after: str) -> bool:
         """Whether it may say what a definition amounts to, and so is to be checked."""
@@ -331,10 +325,10 @@ class Claims:
         doubt = Doubt(question, fixes, Place(piece.line), piece.line, start, **options)
         self.source.doubts.append(doubt)
 
-    def _with_arrow(self, statement: Statement, arrow: str, meaning: str) -> Fix:
+    def _with_arrow(self, statement: Statement, arrow: str, meaning: str, *more: Edit) -> Fix:
         piece = statement.pieces[0]
         label = f"Line {piece.line} {meaning}: {arrow}"
-        return self.source.edited(label, [(piece.start, piece.start, f"{arrow} ")])
+        return self.source.edited(label, [(piece.start, piece.start, f"{arrow} "), *more])
 
     def _with_word(self, piece: Piece, word: str) -> Edit:
         typed = rf"\text{{{word} }} " if is_latex(self.source.formulas) else f"{word} "

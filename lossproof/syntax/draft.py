@@ -32,6 +32,7 @@ class Statement:
 
     pieces: list[Piece]
     opening: str = ""  # "given", which adds to the condition before it, or "if", which does not
+    concludes: bool = False  # its arrow is a word such as "so"
     is_set: bool = False  # its last relation is =!
     is_definition: bool = False  # of its first side, by its second
 

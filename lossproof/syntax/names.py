@@ -36,13 +36,15 @@ SIGNS = {
     **{"∈": "in", "∀": "forall", "…": "...", "||": "‖", "′": "'", "’": "'", "∴": "=>"},
     **{"+/-": "±", "∩": ",", "@": "*"},
 }
+# Unlike =>, these words also assert what stands before them.
+CONCLUDING = ("so", "and so", "so that", "thus", "hence", "therefore", "then", "∴", r"\therefore")
 # The words that are part of a formula, and the sign that each stands for.
 LINKING_WORDS = {
     **{word: word for word in ("and", "or", "in")},
     **dict.fromkeys(("for all", "for every", "for each"), "forall"),
     **dict.fromkeys(("for", "where", "with", "if", "when", "provided"), "where"),
     **dict.fromkeys(("iff", "if and only if", "equivalently"), "<=>"),
-    **dict.fromkeys(("implies", "so", "and so", "thus", "hence", "therefore", "then"), "=>"),
+    **dict.fromkeys(("implies", *CONCLUDING), "=>"),
     **dict.fromkeys(("given", "assume", "suppose"), "given"),
     **dict.fromkeys(("let", "set"), "let"),
 }

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     | (?P<lowered>[₀-₉ᵢⱼₖₙ₊₋]+)
     | (?P<case>\b(?:[Aa]t|[Cc]ase)(?=\ +[^\W\d]\w*\ *[=<>]))
     | (?P<transpose>\.T\b)
-    | (?P<words>if\ and\ only\ if\b|for\ all\b|for\ every\b|for\ each\b
+    | (?P<words>if\ and\ only\ if\b|for\ all\b|for\ every\b|for\ each\b|[Ss]o\ that\b
                |arg\ m(?:in|ax)(?![A-Za-z]))
     | (?P<name>[A-Za-z][A-Za-z0-9]*|[{_LETTERS}][0-9]*|[ŷȳĉℝℤ𝔼∑∏∇√])
     | (?P<subscript>_[0-9]+(?=[a-hl-zA-Z](?![A-Za-z]))|_[ijk](?=[a-hl-z]_[ijk])  # w_1x, w_jx_j
@@ -59,7 +59,7 @@ def _items(kind: str, text: str, start: int) -> list[Item]:
         case "either":
             return [Sign("±")]
         case "case":
-            return [Sign("where")]
+            return [Sign("where", text.lower())]
         case "transpose":
             return [Sign("^"), Sign("⊤")]
         case "prose":
@@ -78,12 +78,12 @@ def _items(kind: str, text: str, start: int) -> list[Item]:
     sign = SIGNS.get(re.sub("(?<=[=-])[=-](?=>)", "", text.strip()), text)
     if len(sign) == 1 and sign not in "+-*/^=<>()[]{}|‖,;:.!'_~±∓∂∞⊤":
         raise Unreadable(start, f"{text!r} has no meaning here")
-    return [Sign(sign)]
+    return [Sign(sign, text)]
 
 
 def _word(text: str) -> list[Item]:
     if linking := LINKING_WORDS.get(text.lower() if text[2:] or text in ("So", "If") else text):
-        return [Sign(linking)]
+        return [Sign(linking, text.lower())]
     if text in "ŷȳĉ":
         parts = unicodedata.normalize("NFD", text)
         return [Name(parts[0]), Sign("_"), Name(_ACCENTS[parts[1]])]

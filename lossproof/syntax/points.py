@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from lossproof.syntax.problem import Doubt
@@ -21,16 +20,16 @@ from lossproof.syntax.surface import (
 from lossproof.syntax.tree import ARROWS
 
 
-def doubt_point(chain: Items, condition: Items, source: Source) -> None:
+def doubt_point(chain: Items, condition: Items, introduces: bool, source: Source) -> None:
     """A wrong derivative often has the right zero, so the other steps are checked without it.
 
-    `chain` is the statement before the condition, with the rows that it goes on from.
+    `chain` is the statement before the condition, with the rows that it goes on from. After a word
+    that `introduces` a name, as in "where p = σ(z)", a formula is a definition.
     """
     start, end = condition[0].start, condition[-1].end
     value = condition[2:]
     is_formula = any(map(name_of, walk(value))) and not lone_name(value)
-    defines = is_formula and re.search("where|with", source.typed(chain[-1].end, start))
-    if defines or condition[1:2] != (Sign("="),):
+    if (is_formula and introduces) or condition[1:2] != (Sign("="),):
         return
     arrows = [place for place, item in enumerate(chain) if sign_of(item) in ARROWS]
     chain = chain[max(arrows, default=0) :]

@@ -87,6 +87,7 @@ class Notes:
         doubts: The questions to ask before a step is called wrong.
         ranges: The ranges of free indices, to be assumed if the steps need them.
         points: The questions to ask in place of a proof, if their first fix is refuted.
+        derivatives: Likewise, if the claim beside the question is false.
     """
 
     given: tuple[str, ...] = ()
@@ -94,6 +95,7 @@ class Notes:
     doubts: tuple[Doubt, ...] = ()
     ranges: tuple[Assumption, ...] = ()
     points: tuple[Doubt, ...] = ()
+    derivatives: tuple[tuple[Problem, Doubt], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from lossproof.syntax import ambiguity, sizes, undeclared
 from lossproof.syntax.claims import Claims
 from lossproof.syntax.declarations import Declarations
 from lossproof.syntax.definitions import define_means, find_definitions, split_lists
+from lossproof.syntax.derivatives import general_claims
 from lossproof.syntax.draft import Draft, Piece, Statement
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place, Unreadable
 from lossproof.syntax.grammar import Grammar
@@ -226,7 +227,7 @@ def _draft(source: Source, rows: Rows) -> Draft:
         if formula.link in RELATIONS and draft.statements:
             draft.statements[-1].pieces.append(replace(piece, link=formula.link.replace("=!", "=")))
         else:
-            draft.statements.append(Statement([piece], formula.opening))
+            draft.statements.append(Statement([piece], formula.opening, formula.concludes))
         if items is not formula.items:
             draft.statements[-1].is_definition = True
             source.given.append(f"Line {piece.line} defines `{draft.definitions[-1][0]}`.")
@@ -310,6 +311,7 @@ def _checked(draft: Draft, claims: Claims) -> Problem:
         tuple(dict.fromkeys(source.doubts)),
         tuple(Assumption(node, ()) for node in free_ranges(problem)),
         tuple(source.points),
+        () if source.written.strict else tuple(general_claims(problem, draft)),
     )
     return replace(problem, notes=notes)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from lossproof.syntax import sizes
 from lossproof.syntax.latex.lexer import is_latex, latex_items
 from lossproof.syntax.latex.macros import course_macros
+from lossproof.syntax.names import CONCLUDING
 from lossproof.syntax.plain import plain_items
 from lossproof.syntax.points import doubt_point
 from lossproof.syntax.problem import Doubt
@@ -34,6 +35,7 @@ from lossproof.syntax.surface import (
     sign_of,
     split,
     walk,
+    word_of,
 )
 from lossproof.syntax.tree import ARROWS
 
@@ -60,6 +62,7 @@ class Formula:
     link: str
     items: Items
     opening: str = ""  # "given" or "if"
+    concludes: bool = False
 
 
 @dataclass
@@ -88,7 +91,8 @@ def rows_of(source: Source) -> Rows:
             cases.append((claim, rows.conditions[-1]))
         chain = claim if claim and sign_of(claim[0]) not in RELATIONS else chain + claim
         if chain and rows.conditions[count:]:
-            doubt_point(chain, rows.conditions[-1], source)
+            introduces = any(word_of(item) in ("where", "with") for item in row)
+            doubt_point(chain, rows.conditions[-1], introduces, source)
         rows.formulas += _formulas(claim, rows.formulas)
         if len(rows.formulas) > sizes.LINES:
             raise source.error(0, f"the text is past the limit of {sizes.LINES} steps")
@@ -328,6 +332,8 @@ def _without_conditions(row: Items, rows: Rows, source: Source) -> Items:
         if _is_condition(rest):
             rows.conditions.append(rest)
             return before
+        then = source.edited('It means "so"', [(before[-1].end, rest[0].start, " => ")])
+        source.doubt(item.start, "does what follows the comma follow from what is before?", then)
         return _without_conditions(
             (*before, replace(Sign("and"), start=item.start), *rest), rows, source
         )
@@ -383,7 +389,8 @@ def _formulas(row: Items, earlier: list[Formula]) -> list[Formula]:
             part = split(part, *RELATIONS)[0] if link in RELATIONS else part
             opening = sign_of(part[0]) if has(part[:1], "given", "if") else ""
             items = part[1:] if opening else part
-            found.append(Formula(link, items or (Sign("end", start=row[0].end),), opening))
+            items = items or (Sign("end", start=row[0].end),)
+            found.append(Formula(link, items, opening, word_of(row[0]) in CONCLUDING))
         row = row[start + len(part) :]
     return found
 

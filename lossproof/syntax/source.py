@@ -11,6 +11,8 @@ from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.problem import Doubt, Written
 
 Edit = tuple[int, int, str]  # from where to where, and the new text
+# Two reasons by which a writer answers a question about a line.
+AS_WRITTEN, ONLY_HERE = "as written", "only at this point"
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -119,6 +121,13 @@ class Source:
             whole = whole[:start] + new + whole[end:]
             shift += len(new) - (end - start) if start < self.where_start else 0
         return Fix(label, whole[: self.where_start + shift - 1], whole[self.where_start + shift :])
+
+    def with_reason(self, line: int, words: str) -> Edit:
+        end = self.lines[line - 1][1]
+        return end, end, f"  # {words}" + "\n" * self.has_row_ends
+
+    def has_reason(self, line: int | None, words: str) -> bool:
+        return any(self.line(at) == line and words in reason for at, reason in self.reasons)
 
     def bracketed(self, whole: tuple[int, int], part: tuple[int, int]) -> Fix:
         """Brackets around a `part`. The label shows the `whole` that it belongs to."""

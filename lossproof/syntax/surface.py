@@ -43,6 +43,7 @@ class Sign(Placed):
     """An operator, a relation, an arrow, punctuation, or a linking word such as `and`."""
 
     text: str
+    word: str = field(default="", compare=False)  # as typed: "so" for =>, or "at" for where
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ _MARKS = {"*": "star", "+": "pos", "-": "neg"}
 
 def sign_of(item: Item | None) -> str:
     return item.text if isinstance(item, Sign) else ""
+
+
+def word_of(item: Item | None) -> str:
+    return item.word if isinstance(item, Sign) else ""
 
 
 def name_of(item: Item | None) -> str:

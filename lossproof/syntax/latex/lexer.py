@@ -155,7 +155,7 @@ class _Lexer:
         if text in commands.SIGNS:
             if text == "\\\\" and re.match(r"\[[-\d.]+[a-z]{2}", self._coming(9)):
                 self.stream.optional(token)
-            return [Sign(commands.SIGNS[text])]
+            return [Sign(commands.SIGNS[text], text)]
         if text in (r"\Sigma", r"\Pi") and self.stream.sees("_"):
             return self._word("sum" if text == r"\Sigma" else "prod")
         if text in commands.NAMES:
@@ -241,11 +241,11 @@ class _Lexer:
         words = " ".join(written.split())
         if (condition := _CONDITION.fullmatch(written)) and owner.text in commands.TEXT:
             formula = tokens[condition.end(2) : len(tokens) - len(condition[3])]
-            return [Sign("where"), *self._inner(formula)]
-        first, dollar, _ = words.partition("$")
-        if linking := _LINKING_WORDS.get(first.lower().strip(".,: ")):
+            return [Sign("where", condition[2]), *self._inner(formula)]
+        first, dollar, _ = words.lower().partition("$")
+        if linking := _LINKING_WORDS.get(word := first.strip(".,: ")):
             rest = itertools.dropwhile(lambda t: t.text != "$", tokens)
-            return [Sign(linking), *self._inner(list(rest) if dollar else [])]
+            return [Sign(linking, word), *self._inner(list(rest) if dollar else [])]
         is_text = owner.text in commands.TEXT
         name = words.replace("-", "") if is_text else re.sub(r"\\!|[ {}]", "", words)
         if re.fullmatch("[A-Za-z][A-Za-z0-9]*", name) and not (is_text and written[0] == " "):
