@@ -109,7 +109,7 @@ def _checked(
         verdict = replace(verdict, fixes=(*helpful, *verdict.fixes))
     if verdict.status == "proved":
         _ask_about_points(problem)
-        if (wrong := _wrong_derivative(problem)) is not None:
+        if (wrong := _false_besides(problem)) is not None:
             return wrong
     return verdict
 
@@ -126,16 +126,22 @@ def _ask_about_points(problem: Problem) -> None:
             raise _question(asked, doubt, problem)
 
 
-def _wrong_derivative(problem: Problem) -> Verdict | None:
-    """A derivative that is right only at one point is wrong, unless the writer meant no more."""
-    for claim, doubt in problem.notes.derivatives:
-        finding, _ = _first_fault(claim, worker.SECONDS)
+def _false_besides(problem: Problem) -> Verdict | None:
+    """The verdict on an implied claim that is false, if the writer has said that it is meant."""
+    for implied in problem.notes.implied:
+        if implied.premises and not any(map(decide, implied.premises)):
+            continue
+        finding, _ = _first_fault(implied.claim, worker.SECONDS)
         if finding.status == "refuted" and not finding.is_only_undefined:
-            verdict = decide(claim)
-            if Source(problem.written).has_reason(verdict.line, AS_WRITTEN):
-                return verdict
-            asked = f"{_plain(doubt.question, problem)} If so: {verdict.message}"
-            raise _question(asked, doubt, problem)
+            line = implied.claim.lines[-1].number
+            point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
+            failure = finding.message
+            if implied.claim.lines[1:]:
+                failure = messages.not_as_meant(line, point)
+            if Source(problem.written).has_reason(line, AS_WRITTEN):
+                return _verdict(problem, replace(finding, line=line, message=failure))
+            asked = _plain(f"{implied.doubt.question} If so: {failure}", problem)
+            raise _question(asked, implied.doubt, problem)
     return None
 
 
@@ -149,6 +155,8 @@ def _ask_if_in_doubt(problem: Problem, verdict: Verdict, chain: tuple[Line, ...]
         if doubt.line not in (None, verdict.line) or doubt.chain not in (None, chain[0]):
             continue
         if doubt.only_if_it_helps and not _gets_further(problem, doubt.fixes[0], verdict):
+            continue
+        if doubt.only_if_proved and not _with_fix(problem, doubt.fixes[0]):
             continue
         if doubt.only_if_independent and not _may_be_given(problem, chain, doubt):
             continue
@@ -212,13 +220,18 @@ def _decided(problem: Problem, seconds: float) -> tuple[Verdict, int]:
             problem, assumptions=problem.assumptions + problem.notes.ranges, notes=notes
         )
         finding, chain = _first_fault(problem, seconds)
+    return _verdict(problem, finding), chain
+
+
+def _verdict(problem: Problem, finding: Finding) -> Verdict:
+    notes = problem.notes
     given = notes.given if finding.status == "proved" else ()
     values = finding.counterexample
     fixes = list(finding.fixes)
     if finding.assumptions:
         label = f"Assume {', '.join(finding.assumptions)}"
         fixes.append(assuming(problem.written, label, *finding.assumptions))
-    verdict = Verdict(
+    return Verdict(
         finding.status,
         finding.line,
         _plain(finding.message + messages.notes(given + notes.conventions), problem),
@@ -229,7 +242,6 @@ def _decided(problem: Problem, seconds: float) -> tuple[Verdict, int]:
         tuple(_plain(sentence, problem) for sentence in given),
         tuple(_plain(sentence, problem) for sentence in notes.conventions),
     )
-    return verdict, chain
 
 
 def _first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:

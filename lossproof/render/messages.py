@@ -206,6 +206,10 @@ def index_range(condition: Node) -> str:
     return f"The index `{index}` is taken to lie in {extent}."
 
 
+def not_as_meant(line: int, values: Values) -> str:
+    return f"Line {line} does not match the line before it{_at(values)}."
+
+
 def in_doubt(question: str, failure: str) -> str:
     end = "" if question.endswith("?") else "."
     return f"{question}{end} As it is read now: {failure}"

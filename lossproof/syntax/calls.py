@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 from lossproof.syntax.cursor import Cursor
@@ -65,6 +66,9 @@ def named(run: Cursor, name: Name, is_exponent: bool = False) -> Node:
     is_called = is_group(following, "(") and label not in roles.numbers
     if name.text in _MOMENTS and not is_own and (is_called or is_group(following, "[", "{")):
         return _expectation(run, name)
+    is_mean = name.font == "blackboard" or (roles.random and isinstance(following, Name))
+    if name.text == "E" and is_mean and not is_own:
+        raise run.refusal(name, "put brackets around what the expectation is taken of: E[…]")
     if label == "P" and isinstance(following, Group) and has(following.items, *RELATIONS, "|"):
         return _applied(run, name)
     if is_group(following, "(") and _is_function(run, name, is_exponent):
@@ -124,6 +128,11 @@ def _is_function(run: Cursor, name: Name, is_exponent: bool) -> bool:
     if label in roles.functions and _holds_bare(bracket, name):
         run.source.conventions.append(f"`{label}` is a factor before a bracket that holds it.")
         return False
+    for inner, arguments in itertools.pairwise(bracket.items[1:]):
+        if inner == name and is_group(arguments, "("):  # as in p(1 - p(z))
+            typed = run.source.typed(arguments.start, arguments.end)
+            fix = run.source.edited(f"It is {label}{typed}", [(name.end, name.end, typed)])
+            run.source.doubt(name.start, f"is the first `{label}` a factor?", fix)
     if label in roles.functions or name.primes or has(bracket.items, *SEPARATORS, *RELATIONS, "in"):
         return not (is_exponent and label == "T")
     if is_exponent or label == "e" or label in roles.constants or label in roles.random:

@@ -24,7 +24,9 @@ class Claims:
         self.draft, self.source = draft, draft.roles.source
         self.chains: list[list[Line]] = []
         self.premise: Statement | None = None  # the last condition, while its chain is open
+        self.run: list[Statement] = []  # the statements of that chain
         self.previous: Statement | None = None
+        self.solution: Line | None = None  # while a second derivative interrupts its chain
         statements = draft.statements
         for statement in statements:
             self._check_form(statement)
@@ -72,8 +74,16 @@ class Claims:
     def _add(self, statement: Statement, following: Statement | None) -> None:
         if statement.opening:
             return self._assume(statement)
+        self._doubt_new_exercise(statement, following)
+        if self.solution and not self.premise and self._goes_on(statement) and not following:
+            self.chains.append([self.solution, *_linked(statement, "=>")])
+            return None
         if self.premise and self._goes_on(statement):
             return self._link(statement)
+        is_test = any(map(_is_second_derivative, statement.node.args))
+        reached = replace(self.chains[-1][-1], relation="") if self.premise else self.solution
+        self.solution = reached if is_test else None
+        carried = self._carrying() if self.premise else []
         was_solving, count = bool(self.premise), self._close()
         following = following if following and self._goes_on(following) else None
         if not statement.is_definition:
@@ -83,10 +93,26 @@ class Claims:
         self._doubt_second_value(statement)
         if was_solving and self.chains[count:]:
             marks = [self.source.with_reason(piece.line, ONLY_HERE) for piece in statement.pieces]
+            marks += carried
             fix = self._with_arrow(statement, "=>", "holds at the solution", *marks)
             question = "is it meant only where the lines before it hold?"
             for piece in statement.pieces:
                 self._doubt(piece, question, fix, chain=count, only_if_it_helps=True)
+
+    def _doubt_new_exercise(self, statement: Statement, following: Statement | None) -> None:
+        """After an answer or a derivative, a second exercise may use the same letters."""
+        before, piece = self.previous, statement.pieces[0]
+        if not (before and following) or statement.arrow or statement.is_definition:
+            return
+        heads = [other.sides[0].text for other in self.draft.statements if other.is_definition]
+        defines_again = statement.sides and statement.sides[0].text in heads
+        name, value = (*before.sides, ZERO, ZERO)[:2]
+        is_answered = self.premise and name.kind == Kind.NAME and name.text not in names_in(value)
+        if (defines_again and not before.is_definition) or is_answered:
+            fix = self.source.edited("It does: check it on its own", [(0, piece.start, "")])
+            question = "does it start a new exercise?"
+            doubt = Doubt(question, (fix,), Place(piece.line), piece.line, only_if_proved=True)
+            self.source.doubts.append(doubt)
 
     def _doubt_second_value(self, statement: Statement) -> None:
         """As in w = w - 0.1g, or in a second worked example with the same letters."""
@@ -159,6 +185,7 @@ class Claims:
             self.chains.append(_value_chain(statement.pieces))
             is_last = statement is self.draft.statements[-1]
             is_doubtful = not is_last or (self.previous and sides[1:] == (ZERO,))
+            self._doubt_unequal(statement)
             if not is_numeric and (is_doubtful or self._derivative_before()):
                 self._doubt_claim(statement)
 
@@ -276,6 +303,7 @@ class Claims:
             fix = self.source.edited("It is a proof by contradiction", [edit])
             line = replace(line, supposing=fix)
         self.chains.append([line])
+        self.run = [statement]
         self.premise = Statement([replace(statement.pieces[0], node=line.node)])
 
     def _close(self) -> int:
@@ -303,8 +331,17 @@ class Claims:
         self.chains[-1] += _linked(statement, statement.arrow or ("=>" if is_weaker else "<=>"))
         if not (statement.arrow or is_weaker):
             self._doubt_link(statement)
+        if before[-1].kind == Kind.OR and node in before[-1].args:
+            question = "does it pick one of the solutions, for a reason that `where` does not give?"
+            self._doubt(piece, question, self._given_fix(statement), only_if_it_helps=True)
         self._doubt_new_names(statement, piece, before)
         self._check_unused(statement)
+        if carried := self._carrying():
+            arrow = [] if statement.arrow else [(piece.start, piece.start, "=> ")]
+            fix = self.source.edited("It does: repeat that in each line", carried + arrow)
+            question = f"does it also use `{self.run[0].node}`? A step uses only the line before"
+            self._doubt(piece, question, fix, only_if_it_helps=True)
+        self.run.append(statement)
         self.premise = statement
 
     def _check_unused(self, statement: Statement) -> None:
@@ -348,6 +385,23 @@ class Claims:
         fixes = *self._zero_fixes(), self._given_fix(statement)
         self._doubt(statement.pieces[0], _IDENTITY_OR_CONDITION, *fixes)
 
+    def _doubt_unequal(self, statement: Statement) -> None:
+        """log(a + b) ≠ log a + log b warns against a rule, though the two sides may be equal."""
+        node, piece = statement.node, statement.pieces[0]
+        if node.text == "!=" and all(s.kind not in _UNKNOWNS and names_in(s) for s in node.args):
+            edits = [(*span, "=") for span in piece.signs]
+            fix = self.source.edited("It does: find a counterexample to =", edits)
+            self._doubt(piece, 'does ≠ mean "not always equal"?', fix)
+
+    def _carrying(self) -> list[Edit]:
+        """Repeat the condition of a case, or a list of conditions, in each line of its chain."""
+        first, *rest = self.run
+        if not (first.opening or first.node.kind == Kind.AND):
+            return []
+        typed = self.source.typed(first.pieces[0].start, first.pieces[-1].end)
+        word = r"\text{and}" if is_latex(self.source.formulas) else "and"
+        return [(s.pieces[-1].end, s.pieces[-1].end, f" {word} {typed}") for s in rest]
+
     def _doubt_link(self, statement: Statement) -> None:
         piece, previous = statement.pieces[0], self.previous
         follows = self._with_arrow(statement, "=>", "follows")
@@ -377,6 +431,8 @@ class Claims:
         if letter in known:
             same = (f"{name} := {letter}" for name in new)
             fixes.insert(0, assuming(written, f"{new[0]} is the unknown {letter}", *same))
+        elif head := next((h for h, _ in self.draft.definitions if h.text == letter), None):
+            fixes.insert(0, assuming(written, f"{new[0]} is {head}", f"{new[0]} := {head}"))
         elif len(statement.sides) > 2:
             at = self.source.formulas.find("=", piece.start)
             fixes.insert(0, self.source.edited(f"This defines {new[0]}", [(at, at, ":")]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Statement, names_in
@@ -99,20 +100,46 @@ def _rename(draft: Draft, name: str, letter: str) -> None:
 def split_lists(draft: Draft) -> None:
     """A text may open with a list such as w = 2, x = 3. Each item counts as a line."""
     statements, place = draft.statements, 0
-    while place < len(statements) - 1 and not statements[place + 1].arrow:
-        statement = statements[place]
-        node = statement.node
+    while place < len(statements):
+        statement, node = statements[place], statements[place].node
+        following = statements[place + 1 : place + 2]
         items = node.args if node.kind == Kind.AND and not statement.opening else (node,)
-        heads = [head for item in items if (head := _equated(item)) and is_head(head)]
-        if len({head.text for head in heads}) < len(items):
+        sides = [Statement([replace(statement.pieces[0], node=item)]).sides for item in items]
+        heads = [own[0].text for own in sides if own and is_head(own[0])]
+        # At the end of the text, the last item may be what is worked out from the others.
+        ends_in_claim = not following and heads == [own[0].text for own in sides[:-1] if own]
+        if len({*heads}) < len(items) - (ends_in_claim and not names_in(items[0]) - {*heads[:1]}):
             return
-        earlier = {name for other in statements[:place] for name in names_in(other.node)}
-        if items[1:] and earlier & {head.text for head in heads}:
-            return  # Values for the letters of a formula hold together, and define nothing.
+        if following and following[0].arrow and not _is_worked_example(statements[place:]):
+            return
+        earlier = [other.node for other in statements[:place]]
+        is_restated = any(_equated(part) in [own[0] for own in sides if own] for part in earlier)
+        is_in_claim = bool(_differentiated(draft, earlier)) or not following
+        if (
+            items[1:]
+            and (is_restated or is_in_claim)
+            and {*heads} & set().union(*map(names_in, earlier))
+        ):
+            return  # These values may be a solution. They hold together, and define nothing.
         if items[1:]:
-            piece = statement.pieces[0]
+            piece = replace(statement.pieces[0], signs=())
             statements[place : place + 1] = (Statement([replace(piece, node=i)]) for i in items)
         place += len(items)
+
+
+def _is_worked_example(statements: list[Statement]) -> bool:
+    """Whether it gives letters their values, and arrows then lead to other values."""
+    first, *rest = statements
+    items = first.node.args if first.node.kind == Kind.AND else (first.node,)
+    if first.opening or not all(_equated(i) and not names_in(i.args[1]) for i in items):
+        return False
+    run = list(itertools.takewhile(lambda statement: statement.arrow == "=>", rest))
+    named = (s.sides[0] for s in run if s.sides and s.sides[0].kind == Kind.NAME)
+    nodes = [node for statement in run for node in statement.node.walk()]
+    is_rounded = any("~=" in node.text for node in nodes)
+    is_numeric = all(names_in(statement.node) <= names_in(first.node) for statement in run)
+    is_evaluated = is_numeric and any(node.kind in (Kind.CALL, Kind.DIV) for node in nodes)
+    return is_rounded or is_evaluated or any(n.text not in names_in(first.node) for n in named)
 
 
 def _from_text(draft: Draft) -> None:
@@ -121,11 +148,12 @@ def _from_text(draft: Draft) -> None:
     determined = {*roles.random, *roles.constants, *roles.smooth, *draft.whole}
     determined |= {name for c in draft.conditions if _equated(c) for name in names_in(c)}
     in_where = {name for node in draft.given() for name in names_in(node)}
-    in_text, is_solving = set[str](), False
+    in_text, in_claims, is_solving = set[str](), set[str](), False
     for place, statement in enumerate(draft.statements):
         sides, later = statement.sides, draft.statements[place + 1 :]
         if sides and sides[0].text not in determined and _may_define(draft, statement):
             head, is_new = sides[0], sides[0].text not in in_text
+            is_new |= head.text not in in_claims and _is_only_value(draft, statement, later)
             # While an equation is being solved, a new name is more likely that of the unknown.
             statement.is_definition = (
                 _is_differentiated(draft, statement, later, is_new and head.text not in in_where)
@@ -136,12 +164,23 @@ def _from_text(draft: Draft) -> None:
                 line = statement.pieces[0].line
                 roles.source.given.append(f"Line {line} defines `{head}`, and was not checked.")
         in_text |= names_in(statement.node)
+        in_claims |= set() if statement.is_definition else draft.reached(statement.node)
         is_derivative = bool(_differentiated(draft, [statement.node])) and ZERO not in sides
         unknowns = draft.reached(statement.node) - draft.defined_names()
         is_solving = (is_solving or bool(unknowns)) and not (
             statement.is_definition or is_derivative
         )
-        is_solving |= bool(later and later[0].arrow and not statement.is_definition)
+        is_solving |= bool(unknowns and later and later[0].arrow and not statement.is_definition)
+
+
+def _is_only_value(draft: Draft, statement: Statement, later: list[Statement]) -> bool:
+    """Whether it is p = 0.8, for a formula in p that is used later, and p gets no other value."""
+    head, body = statement.sides[:2]
+    parameters = {arg for function, _ in draft.definitions for arg in function.args}
+    is_used = any(head.text in draft.reached(other.node) for other in later)
+    is_set_again = any(_equated(part) == head for other in later for part in other.node.walk())
+    is_value = head.kind == Kind.NAME and not names_in(body) and not statement.arrow
+    return is_value and is_used and not is_set_again and head not in parameters
 
 
 def _may_define(draft: Draft, statement: Statement) -> bool:
@@ -174,9 +213,13 @@ def _defines(
     is_value = not draft.reached(body) - draft.defined_names()
     if body.kind == Kind.NAME or (head.text in in_where and not (is_value and is_used)):
         return False
-    if rest or not later or later[0].arrow == "<=>":
+    if not (rest or later):  # At the end of a calculation, it names the result.
+        earlier = [other.node for other in draft.statements[:-1]]
+        return is_value and bool(earlier) and not _differentiated(draft, earlier)
+    if rest or later[0].arrow == "<=>":
         return bool(rest)
-    return (is_used or is_value) and (head.kind == Kind.APPLY or not later[0].arrow)
+    is_example = is_value and (bool(statement.arrow) or _is_worked_example([statement, *later]))
+    return (is_used or is_value) and (head.kind == Kind.APPLY or not later[0].arrow or is_example)
 
 
 def _resolve(draft: Draft) -> None:

@@ -24,6 +24,7 @@ class Piece:
     start: int
     end: int
     reason: str = ""
+    signs: tuple[tuple[int, int], ...] = ()  # where its own relations start and end
 
 
 @dataclass
@@ -57,6 +58,11 @@ class Statement:
         """The sides, if it is a comparison that starts with =."""
         node = self.node
         return node.args if node.kind == Kind.COMPARE and node.text.split()[0] == "=" else ()
+
+    def start_of(self, side: int) -> int:
+        """The offset at which one of its `sides` starts."""
+        starts = [at for p in self.pieces for at in (p.start, *(end for _, end in p.signs))]
+        return starts[min(side, len(starts) - 1)]
 
 
 @dataclass

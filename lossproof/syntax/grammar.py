@@ -209,7 +209,8 @@ class Grammar(Cursor):
         before, item = self.items[self.place - 1], self.items[self.place]
         text = self.source.typed(before.start, item.end)
         if isinstance(item, Number) and not isinstance(before, Fraction):
-            raise self.refusal(item, f"an operator is missing in {text}")
+            fix = self.source.edited("It is a product", [(item.start, item.start, "·")])
+            raise self.source.error(item.start, f"an operator is missing in {text}", fix)
         match before, item:
             case Number(), Fraction((Number(),), (Number(),)):
                 raise self.refusal(item, f"{text} is ambiguous; put + or * before the fraction")
@@ -245,7 +246,7 @@ class Grammar(Cursor):
         while True:
             if self.takes("!"):
                 node = Node(Kind.CALL, "factorial", self._values([node]))
-            elif self.sees("'"):
+            elif self.sees("'") and not is_exponent:
                 node = self._primed(node, first)
             elif self.takes("^"):
                 node = self._power(self._values([node])[0], first)

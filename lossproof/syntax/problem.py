@@ -65,6 +65,7 @@ class Doubt:
         line: The line whose refutation is in doubt, or None for any.
         chain: Likewise the chain, by its first line.
         only_if_it_helps: Whether to ask only if the first fix gets past the refuted line.
+        only_if_proved: Whether to ask only if the first fix leads to a proof.
         only_if_independent: Whether to ask only if the line could be a second condition.
     """
 
@@ -74,7 +75,17 @@ class Doubt:
     line: int | None = None
     chain: Line | None = None
     only_if_it_helps: bool = False
+    only_if_proved: bool = False
     only_if_independent: bool = False
+
+
+@dataclass(frozen=True)
+class Implied:
+    """A claim to ask about if it is false. With `premises`, one of them must be proved first."""
+
+    claim: Problem
+    doubt: Doubt
+    premises: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,7 +98,7 @@ class Notes:
         doubts: The questions to ask before a step is called wrong.
         ranges: The ranges of free indices, to be assumed if the steps need them.
         points: The questions to ask in place of a proof, if their first fix is refuted.
-        derivatives: Likewise, if the claim beside the question is false.
+        implied: What is to be checked as well, once the steps are proved.
     """
 
     given: tuple[str, ...] = ()
@@ -95,7 +106,7 @@ class Notes:
     doubts: tuple[Doubt, ...] = ()
     ranges: tuple[Assumption, ...] = ()
     points: tuple[Doubt, ...] = ()
-    derivatives: tuple[tuple[Problem, Doubt], ...] = ()
+    implied: tuple[Implied, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from lossproof.syntax import ambiguity, sizes, undeclared
 from lossproof.syntax.claims import Claims
 from lossproof.syntax.declarations import Declarations
 from lossproof.syntax.definitions import define_means, find_definitions, split_lists
-from lossproof.syntax.derivatives import general_claims
 from lossproof.syntax.draft import Draft, Piece, Statement
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place, Unreadable
 from lossproof.syntax.grammar import Grammar
+from lossproof.syntax.implied import implied_claims
 from lossproof.syntax.names import GREEK
 from lossproof.syntax.placement import check_placement, with_rounded_numbers
 from lossproof.syntax.problem import Assumption, Notes, Problem, Written
@@ -223,7 +223,8 @@ def _draft(source: Source, rows: Rows) -> Draft:
         node = grammar.formula(items)
         if formula.link in RELATIONS:
             node = with_rounded_numbers(Node(Kind.COMPARE, formula.link, (node, node))).args[1]
-        piece = Piece(formula.link, node, source.line(start), start, end)
+        signs = tuple((i.start, i.end) for i in items if sign_of(i) in RELATIONS)
+        piece = Piece(formula.link, node, source.line(start), start, end, signs=signs)
         if formula.link in RELATIONS and draft.statements:
             draft.statements[-1].pieces.append(replace(piece, link=formula.link.replace("=!", "=")))
         else:
@@ -251,7 +252,7 @@ def _add_implied(draft: Draft) -> None:
     draft.whole |= {n.text for n in seen.counting if n.kind == Kind.NAME} - draft.roles.indices
     free = {name for piece in draft.pieces() for name in piece.node.free_names()}
     for letters, question in seen.extended:
-        if letters & free:
+        if letters & free or seen.has_bracketed_sum:
             raise question
         source.conventions.append("A sum goes on past a + or - while its terms need its index.")
     if not seen.has_bracketed_sum:  # Whoever brackets the terms of one sum would do so in all.
@@ -311,7 +312,7 @@ def _checked(draft: Draft, claims: Claims) -> Problem:
         tuple(dict.fromkeys(source.doubts)),
         tuple(Assumption(node, ()) for node in free_ranges(problem)),
         tuple(source.points),
-        () if source.written.strict else tuple(general_claims(problem, draft)),
+        () if source.written.strict else tuple(implied_claims(problem, draft)),
     )
     return replace(problem, notes=notes)
 

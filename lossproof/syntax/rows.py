@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -189,6 +190,7 @@ def _joined(source: Source, rows: Rows) -> list[Items]:
         if len(written) > sizes.LINE_CHARACTERS:
             raise source.error(written[0].start, "past the limit on the length of a line")
         row = _trimmed(_without_words(_trimmed(written), rows, source))
+        _check_gaps(row, source)
         row = _as_case(tuple(_as_arrow(item) for item in row))
         if row and joined and sign_of(joined[-1][-1]) in _LINKS:
             joined[-1], link = joined[-1][:-1], joined[-1][-1]
@@ -202,6 +204,20 @@ def _joined(source: Source, rows: Rows) -> list[Items]:
                 _check_new_start(joined[-2], joined[-1], source)
             joined.append(row)
     return joined
+
+
+def _check_gaps(row: Items, source: Source) -> None:
+    """In "a = b   c = d", two formulas may stand side by side. Otherwise b and c multiply."""
+    relations = [place for place, item in enumerate(row) if sign_of(item) in _STATES] or [0]
+    for left, right in itertools.pairwise(row[relations[0] : relations[-1]]):
+        gap = source.formulas[left.end : right.start]
+        if not (sign_of(left) or sign_of(right)) and re.search(r"[\n&\t]|   |\\[; ]", gap):
+            signs = {"A new formula": ", ", "A factor": " · "}
+            fixes = (source.edited(s, [(left.end, left.end, sign)]) for s, sign in signs.items())
+            question = "does a new formula start here, or is this a factor?"
+            if re.search("[\n&]", gap):
+                raise source.question(right.start, question, *fixes)
+            source.doubt(right.start, question, *fixes)
 
 
 def _check_new_start(before: Items, row: Items, source: Source) -> None:
@@ -319,6 +335,7 @@ def _without_conditions(row: Items, rows: Rows, source: Source) -> Items:
         if sign == "where" or (sign == "forall" and before):
             if (end := find(rest, ";")) is not None:
                 raise source.error(rest[end].start, "give what follows the ; a line of its own")
+            _check_condition(item, rest, source)
             rows.conditions.append(rest)
             return before
         if not (has(before, *_STATES) and has(rest, *_STATES)) or sign_of(before[-1]):
@@ -329,7 +346,7 @@ def _without_conditions(row: Items, rows: Rows, source: Source) -> Items:
         ):
             return _without_conditions(before + rest, rows, source)
         _check_list(before, item, rest, rows, source)
-        if _is_condition(rest):
+        if _is_condition(rest, rows):
             rows.conditions.append(rest)
             return before
         then = source.edited('It means "so"', [(before[-1].end, rest[0].start, " => ")])
@@ -338,6 +355,19 @@ def _without_conditions(row: Items, rows: Rows, source: Source) -> Items:
             (*before, replace(Sign("and"), start=item.start), *rest), rows, source
         )
     return row
+
+
+def _check_condition(word: Item, condition: Items, source: Source) -> None:
+    """ "With equality at x = 1" and "where p = σ(z) = …" claim something, so are not assumed."""
+    first = split(condition, "where", ",", "and", "or")[0]
+    if sign_of(at(condition, len(first))) == "where" and not has(first, *_STATES):
+        fix = source.edited("It is a remark", [(word.start, word.start, "# ")])
+        question = f'is "{source.typed(word.start, condition[-1].end)}" a remark? Put it after a #'
+        raise source.question(word.start, question, fix)
+    sides = split(first, "=")
+    if sides[2:] and not lone_name(sides[1]):
+        problem = "a condition would be assumed unchecked; give this calculation a line of its own"
+        raise source.error(first[0].start, problem)
 
 
 def _is_point(items: Items) -> bool:
@@ -351,8 +381,11 @@ def _is_range(items: Items) -> bool:
     return dotted and sign_of(at(items, 1)) in ("=", "in")
 
 
-def _is_condition(items: Items) -> bool:
-    """Whether it declares something, or bounds letters by numbers."""
+def _is_condition(items: Items, rows: Rows) -> bool:
+    """Whether it declares a letter, or bounds it by numbers. One that a line gives is not free."""
+    given = {f.items[0] for f in rows.formulas if f.items[1:2] == (Sign("="),) and not f.link}
+    if has(items, "in") and (items[0] in given or is_group(at(items, 1), "(")):
+        return False
     sides = split(items, *RELATIONS, ",")
     bounds = all(lone_name(side) or not any(map(name_of, walk(side))) for side in sides)
     declares = has(items, "in", "~", ":=", "...")

@@ -29,13 +29,18 @@ def _power_of_ten(numeral: re.Match[str]) -> str:
 
 
 _REASON = re.compile(r"(?<!\\)#(?![0-9#](?![^\n\\]*$))([^\n]*)", re.MULTILINE)
-# What cannot be part of a formula: 1) or 2. before a line, and a mark after the last.
+# What cannot be part of a formula: 1) or 2. before a line, a mark after the last, and "we have".
 _MARGIN = re.compile(
     r"(?m)^ *(?:(?:[0-9]+|[a-h]) *\)|[0-9]+\.(?= +-?[\w\\(]))|(?:[✓✔∎□]|\bQ\.?E\.?D\.?) *$"
+    r"|^ *•|\b(?:[Ww]e (?:have|get|obtain|find|see)|[Nn]ote)(?: that)?\b(?! *:)"
 )
 # (a) or (2) at an end of a line, where it may also be a factor.
-_LABEL = re.compile(r"(?m)(?:^ *(\( *(?:[0-9]+|[a-h]) *\))|[0-9)}\]] *(\( *[0-9.i]+ *\)) *$)")
-_END_OF_ROW = re.compile(r"\\substack\{.*?\}|(\\\\)|\\.", re.DOTALL)
+_LABEL = re.compile(
+    r"(?m)(?:^ *(\( *(?:[0-9]+|[a-hv]) *\)|Q[0-9]+)|[0-9)}\]] *(\( *[0-9.i]+ *\)|\bok) *$)"
+)
+_END_OF_ROW = re.compile(
+    r"\\substack\{.*?\}|(\\\\|\$\$|\\[][]|\\(?:begin|end)\{[a-z*]*\}(?:\{[^{}]*\})?)|\\.", re.DOTALL
+)
 _WRAPPER = re.compile(
     r"(?:\s|\$|\\[\[\]]|\\(?:begin|end|label)\{[^{}]*\}|%[^\n]*|\[[-0-9.]+[a-z]{2}\])*"
 )
@@ -64,7 +69,8 @@ class Source:
         self.reasons = [(m.start(), " ".join(m[1].split())) for m in _REASON.finditer(text)]
         self.formulas = _MARGIN.sub(_blank_margin, _REASON.sub(_blank, text))
         ends = [m.span() for m in _END_OF_ROW.finditer(self.formulas) if m[1]]
-        self.has_row_ends = bool(ends)
+        self.has_row_ends = any(self.formulas[start:end] == "\\\\" for start, end in ends)
+        ends = ends if self.has_row_ends else []
         counted = self.formulas if ends else text
         ends = ends or [m.span() for m in re.finditer("\n", text)]
         self.lines: list[tuple[int, int]] = []

@@ -95,6 +95,23 @@ _ASKED_IF_REFUTED = (
     ),
     _Spelling(_POWER_AND_INDEX, "is the subscript in {} in the exponent?", {"It is": r"^(\1_\2)"}),
     _Spelling(_POWER_AND_INDEX, "is the subscript in {} the base's?", {"It is": r"_\2^\1"}),
+    _Spelling(r"\^ *([A-Za-z1] *[-+] *\w+)", "is all of {} the exponent?", {"It is": r"^(\1)"}),
+    _Spelling(
+        r"/ *(1 *[-+] *(?:\([^()]*\)| *\^ *-? *|\w)+)",
+        "is all of {} below the line?",
+        {"It is": r"/(\1)"},
+    ),
+    _Spelling(
+        r"^ *[-*]",
+        "does the {} only mark an item of a list?",
+        {"It does": ""},
+        context=r"\A\s*[-*].*\n *[-*]",
+    ),
+    _Spelling(
+        r"\^\{?\(([12])\)\}?(?=\()",
+        "does {} count derivatives?",
+        {"It does": lambda m: "'" * int(m[1])},
+    ),
     _Spelling(r"\b(ln|log2|log10|log)e\b", "is {} a logarithm of e?", {"It is": r"\1(e)"}),
 )
 

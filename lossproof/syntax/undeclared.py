@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,7 +11,16 @@ from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.names import unprimed
 from lossproof.syntax.problem import Doubt, Problem
 from lossproof.syntax.source import assuming
-from lossproof.syntax.tree import DERIVATIVES, EULER, RANGES, Kind, Node, unsigned, whole_numbers
+from lossproof.syntax.tree import (
+    DERIVATIVES,
+    EULER,
+    OPTIMA,
+    RANGES,
+    Kind,
+    Node,
+    unsigned,
+    whole_numbers,
+)
 
 _T = Node(Kind.NAME, "T")
 _LETTERS = (Kind.NAME, Kind.MEMBER)
@@ -208,18 +218,42 @@ def doubt_numbers(draft: Draft) -> None:
     """In p/(1 - p) = 0.8/0.2, the writer has put in a value that the checker was not told."""
     fixed = {condition.args[0].text for condition in draft.conditions if condition.text == "="}
     fixed |= draft.defined_names()
+    bodies = dict(draft.definitions)
     for statement in draft.statements:
         _doubt_head(statement, draft)
-        for general, special in pairwise(statement.sides[1 if statement.is_definition else 0 :]):
+        _doubt_rounding(statement, draft)
+        for place, (written, special) in enumerate(pairwise(statement.sides), 1):
+            if statement.is_definition and place == 1:
+                continue
+            general = bodies.get(written, written)
             pairs = _values(general, special) if general.args and not names_in(special) else ()
             values = {name: value for name, value in pairs if name not in fixed}
+            fixes = [_from_side(place, statement, draft)] if statement.sides[place + 1 :] else []
             if items := [f"{name} = {value}" for name, value in values.items()]:
                 question = f"have numbers been put in for {_listed(list(values))}?"
                 fix = assuming(draft.roles.source.written, ", ".join(items), *items)
-                _doubt_side(special, statement, draft, question, fix)
+                _doubt_side(special, statement, draft, question, fix, *fixes)
             elif _is_calculation(special, statement) and _letters(general) - fixed:
-                question = "have numbers been put in? Then check the calculation on its own"
-                _doubt_side(special, statement, draft, question)
+                _doubt_side(special, statement, draft, "have numbers been put in?", *fixes)
+
+
+def _from_side(side: int, statement: Statement, draft: Draft) -> Fix:
+    edit = statement.start_of(0), statement.start_of(side), ""
+    return draft.roles.source.edited("Check only the calculation", [edit])
+
+
+def _doubt_rounding(statement: Statement, draft: Draft) -> None:
+    """After p = σ(2) ≈ 0.88, the writer may go on with 0.88."""
+    if statement.is_definition and statement.node.text.endswith("~="):
+        source, end = draft.roles.source, statement.pieces[-1].end
+        head, value = statement.sides[0], statement.sides[-1]
+        edits = (
+            (statement.start_of(0), statement.start_of(1), ""),
+            (end, end, f"\n{head} = {value}"),
+        )
+        fix = source.edited(f"Go on with {value}", edits)
+        question = f"do the later lines use the rounded value of `{head}`?"
+        source.doubts.append(Doubt(question, (fix,), source.place(end), only_if_proved=True))
 
 
 def _letters(node: Node) -> set[str]:
@@ -246,9 +280,9 @@ def _doubt_head(statement: Statement, draft: Draft) -> None:
     if len(sides) < 3:
         return
     unknown = {variable.name for variable in draft.random if variable.law == "any"}
-    if sides[0] == EULER or (names_in(sides[0]) & unknown and not names_in(sides[1])):
-        start = source.formulas.find("=", piece.start) + 1
-        fix = source.edited("Check only the calculation", [(piece.start, start, "")])
+    is_optimum = sides[1].kind in OPTIMA and sides[0] == sides[1].args[1]
+    if sides[0] == EULER or is_optimum or (names_in(sides[0]) & unknown and not names_in(sides[1])):
+        fix = _from_side(1, statement, draft)
         source.doubt(piece.start, "does the first side only name the value?", fix)
 
 
@@ -259,6 +293,14 @@ def _values(general: Node, special: Node) -> Iterator[tuple[str, Node]]:
     elif (general.kind, general.text) == (special.kind, special.text):
         for pair in zip(general.args, special.args, strict=False):
             yield from _values(*pair)
+
+
+def _sigmoid_fixes(draft: Draft) -> Iterator[Fix]:
+    """In σ'(z) = σ(1 - σ), each σ stands for σ(z)."""
+    source = draft.roles.source
+    if call := re.search(r"(?:σ|sigma)'*(\(\\?\w+\))", source.formulas):
+        bare = re.finditer(rf"(σ|sigma)'*(?!'|{re.escape(call[1])})", source.formulas)
+        yield source.edited(f"σ{call[1]}", [(m.end(), m.end(), call[1]) for m in bare])
 
 
 def doubt_letters(draft: Draft) -> None:
@@ -287,4 +329,5 @@ def doubt_letters(draft: Draft) -> None:
         else:
             continue
         fixes = tuple(assuming(source.written, label, item) for label, item in meanings.items())
+        fixes = (*_sigmoid_fixes(draft), *fixes) if name == "sigma" else fixes
         source.doubts.append(Doubt(f"what does `{name}` stand for?", fixes, draft.place_of(name)))

@@ -85,7 +85,7 @@ SIZES = _commands("left right middle") | {
 }
 SPACES = _commands(", ; : > thinspace enspace medspace thickspace") | {"\\ ", "~", "\\\n"}
 IGNORED = _commands(
-    """! ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag small
+    """! ( ) displaystyle textstyle scriptstyle limits nolimits nonumber notag small
     footnotesize scriptsize normalsize tiny large Large checkmark qed qedhere square blacksquare
     allowbreak relax strut mathstrut pause it xspace"""
 ) | {"$", "&", "\ufeff"}

@@ -38,6 +38,7 @@ _CONDITION = re.compile(
     r" *(\()? *(if|for all|for|when|where|at) "
     r"\$?[^$]*?(?:[=<>]|\\(?:[gln]e|in))[^$]*?\$?((?(1)\))[ .,]*)"
 )
+_NEXT_FORMULA = re.compile(r"\s*(\$|\\\()")  # after a $, as in $$ and in $a = b$ $c = d$
 _LINKING_WORDS = LINKING_WORDS | {"at": "where", "case": "where"}
 _BRACKETS = ("(", ")", "[", "]", "{", "}", "|", "‖", "mid", "/", "(|", "|)", "(‖", "‖)")
 
@@ -95,6 +96,10 @@ class _Lexer:
             return [Sign("line")]
         if text.isspace() or text in commands.SPACES:
             return []
+        if text in (r"\[", r"\]") or (
+            text in ("$", r"\)") and _NEXT_FORMULA.match(self._coming(9))
+        ):
+            return [Sign("row")]
         if text == "{":
             return self._braced(self._inner(self.stream.until("}", token)), token)
         if text == "}":
@@ -271,7 +276,7 @@ class _Lexer:
             raise Unreadable(token.at, problem)
         if token.text == r"\begin" and name in ("alignat", "alignedat", "array"):
             self.stream.argument(token)
-        return []
+        return [Sign("row")]
 
 
 def _in_braces(tokens: list[Token], owner: Token) -> list[Token]:

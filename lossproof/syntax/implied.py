@@ -1,0 +1,131 @@
+"""What a reader takes a line to claim, besides what the step to it needs.
+
+A step may be valid although its algebra is wrong: a wrong derivative often has the right zero, and
+a wrong root may lie outside the range. So these claims are checked too, once the steps are proved.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lossproof.syntax.draft import Draft, names_in
+from lossproof.syntax.errors import Place
+from lossproof.syntax.problem import Doubt, Implied, Line, Problem, chains_of
+from lossproof.syntax.source import AS_WRITTEN, ONLY_HERE
+from lossproof.syntax.tree import ARROWS, DERIVATIVES, ZERO, Kind, Node, equation
+
+_LONE = (Kind.NAME, Kind.MEMBER)
+_OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<"}
+_Found = tuple[Problem, str, tuple[Problem, ...]]  # a claim, the question, and its premises
+
+
+def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
+    source = draft.roles.source
+    for chain in chains_of(problem.lines):
+        found = [*_identities(chain, problem, draft)]
+        for before, line in itertools.pairwise(chain):
+            if line.relation in ARROWS:
+                found += [*_roots(before, line, problem), *_bounds(before, line, problem)]
+        for claim, question, premises in found:
+            line_number = claim.lines[-1].number
+            if not source.has_reason(line_number, ONLY_HERE):
+                fixes = tuple(
+                    source.edited(label, [source.with_reason(line_number, words)])
+                    for label, words in (("Yes", AS_WRITTEN), ("No, only here", ONLY_HERE))
+                )
+                yield Implied(claim, Doubt(question, fixes, Place(line_number)), premises)
+
+
+def _identities(chain: list[Line], problem: Problem, draft: Draft) -> Iterator[_Found]:
+    """A derivative that is worked out, and A = B in A = B = 0 if both have the same letters."""
+    has_arrows = bool(chain[1:]) and chain[1].relation in ARROWS
+    for line, sides, goes_on in _equations(chain):
+        derivative, formula = sorted(sides, key=lambda side: side.kind not in DERIVATIVES)
+        letters = draft.reached(formula)
+        if _works_out(derivative, formula, draft) and (goes_on or line.relation or not has_arrows):
+            general = _without_values(
+                problem, letters & draft.reached(derivative), derivative.args[1]
+            )
+            is_hidden = general != problem or (has_arrows and derivative.args[1].text in letters)
+            question = f"is `{formula}` meant to be the derivative for all values?"
+        else:
+            general, free = problem, [draft.reached(s) - draft.defined_names() for s in sides]
+            is_hidden = has_arrows and goes_on and free[0] == free[1] != set()
+            is_hidden &= not any(side.kind in _LONE and side.text in free[0] for side in sides)
+            question = f"is `{equation(*sides)}` meant to hold for all values?"
+        if is_hidden and not any(n.look and n.look.kind == n.kind for n in formula.walk()):
+            claim = Line(line.number, "", equation(*sides), "")
+            yield replace(general, lines=(claim,)), question, ()
+
+
+def _equations(chain: list[Line]) -> Iterator[tuple[Line, tuple[Node, Node], bool]]:
+    """The two sides of each =, and whether it is one of several relations in a row."""
+    for line in chain:
+        for node in (node for node in line.node.walk() if node.kind == Kind.COMPARE):
+            links = zip(node.text.split(), itertools.pairwise(node.args), strict=True)
+            yield from ((line, sides, len(node.args) > 2) for link, sides in links if link == "=")
+    for before, line in itertools.pairwise(chain):
+        if line.relation == "=":
+            last = before.node.args[-1] if before.node.kind == Kind.COMPARE else before.node
+            yield line, (last, line.node), True
+
+
+def _works_out(derivative: Node, formula: Node, draft: Draft) -> bool:
+    """A formula with a new letter, such as a multiplier, is what the derivative is set to."""
+    if derivative.kind not in DERIVATIVES or any(n.kind in DERIVATIVES for n in formula.walk()):
+        return False
+    return names_in(formula) <= draft.reached(derivative) | draft.defined_names()
+
+
+def _without_values(problem: Problem, letters: set[str], variable: Node) -> Problem:
+    """Without x = 3 or x := 3 for these letters. The variable also loses x = a and x in {0, 1}."""
+
+    def gives_value(node: Node) -> bool:
+        if node.kind in (Kind.OR, Kind.AND):
+            return any(map(gives_value, node.args))
+        if node.kind != Kind.IN and (node.kind, node.text) != (Kind.COMPARE, "="):
+            return False
+        if variable in node.args:
+            return variable.text in letters
+        return node.kind != Kind.IN and is_value(*node.args)
+
+    def is_value(head: Node, body: Node) -> bool:
+        return head.kind == Kind.NAME and head.text in letters and not names_in(body)
+
+    return replace(
+        problem,
+        assumptions=tuple(a for a in problem.assumptions if not gives_value(a.node)),
+        definitions=tuple(pair for pair in problem.definitions if not is_value(*pair)),
+    )
+
+
+def _roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
+    """Each root or factor that a line lists solves the equation before it, in range or not."""
+    node = line.node
+    is_product = node.text == "=" and node.args[1] == ZERO and node.args[0].kind == Kind.MUL
+    is_list = node.kind == Kind.IN or (node.kind == Kind.OR and node.args[0].text == "=")
+    letters = problem.expand(before.node).free_names() | problem.expand(node).free_names()
+    is_equation = before.node.text == "=" and before.node.args[0].kind not in _LONE
+    is_equation |= before.node.kind == Kind.OR
+    if (is_product or is_list) and is_equation and len(letters - {"e"}) == 1:
+        steps = Line(line.number, "", node, ""), Line(line.number, "=>", before.node, "")
+        question = f"is every solution of `{node}` meant to solve `{before.node}`?"
+        yield replace(problem, lines=steps, assumptions=()), question, ()
+
+
+def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
+    """Any two true inequalities are equivalent, and so are two false ones.
+
+    But one that is only rearranged is tight at the same points.
+    """
+    node = line.node
+    signs = {before.node.text, node.text}
+    if line.relation == "<=>" and (signs <= {"<", ">"} or signs <= {"<=", ">="}):
+        first, second = (equation(*part.node.args) for part in (before, line))
+        steps = Line(before.number, "", first, ""), Line(line.number, "<=>", second, "")
+        cases = node, replace(node, text=_OPPOSITE[node.text])
+        premises = tuple(replace(problem, lines=(Line(1, "", case, ""),)) for case in cases)
+        question = f"is it meant to be `{before.node}`, rearranged?"
+        yield replace(problem, lines=steps), question, premises
