@@ -81,7 +81,7 @@ def _lemmas(using: Iterable[Derivation]) -> tuple[Problem, ...]:
     for lemma in lemmas:
         if not isinstance(lemma, Derivation):
             raise TypeError(f"using takes results of derive, not a {type(lemma).__name__}")
-    return tuple(lemma._problem for lemma in lemmas)
+    return tuple(lemma._problem.within_case() for lemma in lemmas)
 
 
 def _checked(
@@ -248,7 +248,7 @@ def _first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
     findings = []
     for number, chain in enumerate(problem.chains()):
         try:
-            findings.append(worker.run(_judge, chain, seconds=seconds))
+            findings.append(_finding(chain, seconds))
         except worker.Overrun as overrun:
             line = overrun.progress if isinstance(overrun.progress, int) else 1
             return Finding("undecided", line, messages.too_long(line)), number
@@ -256,6 +256,15 @@ def _first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
             return findings[-1], number
     # The longer message is the one with a reservation.
     return max(findings, key=lambda finding: len(finding.message)), 0
+
+
+def _finding(chain: Problem, seconds: float) -> Finding:
+    """After "if x > 0", a point with x = -1 refutes nothing."""
+    finding = worker.run(_judge, chain, seconds=seconds)
+    if finding.status == "refuted" and (case := chain.within_case()) is not chain:
+        with suppress(ValueError):  # The case contradicts the assumptions.
+            return worker.run(_judge, case, seconds=seconds)
+    return finding
 
 
 def _plain(marked: str, problem: Problem) -> str:

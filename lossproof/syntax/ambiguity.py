@@ -8,7 +8,8 @@ from lossproof.syntax.errors import Ambiguous, NotationError, Place
 from lossproof.syntax.expansion import quantities
 from lossproof.syntax.names import OBSERVATION, Parts, is_plain, parts, unprimed
 from lossproof.syntax.problem import Problem, Step
-from lossproof.syntax.source import assuming
+from lossproof.syntax.source import Source, assuming
+from lossproof.syntax.spellings import sigmoid_fixes
 from lossproof.syntax.tree import BINDERS, DERIVATIVES, OPTIMA, RANGES, Kind, Node, whole_numbers
 
 
@@ -64,7 +65,8 @@ def check_dependence(problem: Problem, steps: list[Step]) -> list[str]:
                 f"constant({', '.join(sorted(others))})",
             )
             question = f"how does {name} depend on {x}? Define it in where, as in {name} := {x}^2"
-            raise Ambiguous(question, Place(line), [fix])
+            sigmoid = sigmoid_fixes(Source(problem.written)) if name == "sigma" else []
+            raise Ambiguous(question, Place(line), [*sigmoid, fix])
         held |= others
     held -= {x for _, x, _ in found} | counts
     listed = ", ".join(f"`{name}`" for name in sorted(held))

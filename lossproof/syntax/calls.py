@@ -12,6 +12,7 @@ from lossproof.syntax.names import BUILT_IN, OPERATORS, name_for, slot
 from lossproof.syntax.operators import ask_reach, operator, with_side
 from lossproof.syntax.roles import is_count
 from lossproof.syntax.source import assuming
+from lossproof.syntax.spellings import sigmoid_fixes
 from lossproof.syntax.surface import (
     RELATIONS,
     Fraction,
@@ -63,6 +64,7 @@ def named(run: Cursor, name: Name, is_exponent: bool = False) -> Node:
         raise run.refusal(name, _REFUSED[name.text])
     label = roles.label(name)
     is_own = label in roles.smooth or label in roles.arrays or label in roles.defined
+    is_own |= label in roles.differentiated and not roles.random  # the error E(w)
     is_called = is_group(following, "(") and label not in roles.numbers
     if name.text in _MOMENTS and not is_own and (is_called or is_group(following, "[", "{")):
         return _expectation(run, name)
@@ -170,6 +172,7 @@ def _function_or_factor(run: Cursor, name: Name, bracket: Group) -> NotationErro
     if label == "sigma":
         word = r"\operatorname{sigmoid}" if in_latex else "sigmoid"
         fixes.insert(0, source.edited("It is the sigmoid", [(name.start, name.end, word)]))
+        fixes[:0] = sigmoid_fixes(source) if _holds_bare(bracket, name) else []
     elif label not in run.roles.numbers:
         fixes.insert(0, assuming(source.written, f"{label} is any function", f"smooth({label})"))
     question = source.question(
@@ -356,9 +359,10 @@ def _expectation(run: Cursor, name: Name) -> Node:
         problem = f"{name.text} takes no subscript: give each law in where, and write E[… | x] to "
         raise run.refusal(name, problem + "hold x fixed")
 
-    if bracket.opening == "(" and bracket.items[1:] and run.sees("^"):
+    if bracket.items[1:] and run.sees("^"):
         question = _power_question(run, name, bracket)
-        if has(bracket.items, "+", "-"):  # To a statistician, E(X - m)^2 is the mean of a square.
+        # To a statistician, E(X - m)^2 is the mean of a square.
+        if bracket.opening == "(" and has(bracket.items, "+", "-"):
             raise question
         run.source.doubt(name.start, question.problem, *question.fixes)
 

@@ -24,7 +24,6 @@ class Claims:
         self.draft, self.source = draft, draft.roles.source
         self.chains: list[list[Line]] = []
         self.premise: Statement | None = None  # the last condition, while its chain is open
-        self.run: list[Statement] = []  # the statements of that chain
         self.previous: Statement | None = None
         self.solution: Line | None = None  # while a second derivative interrupts its chain
         statements = draft.statements
@@ -83,7 +82,6 @@ class Claims:
         is_test = any(map(_is_second_derivative, statement.node.args))
         reached = replace(self.chains[-1][-1], relation="") if self.premise else self.solution
         self.solution = reached if is_test else None
-        carried = self._carrying() if self.premise else []
         was_solving, count = bool(self.premise), self._close()
         following = following if following and self._goes_on(following) else None
         if not statement.is_definition:
@@ -93,7 +91,6 @@ class Claims:
         self._doubt_second_value(statement)
         if was_solving and self.chains[count:]:
             marks = [self.source.with_reason(piece.line, ONLY_HERE) for piece in statement.pieces]
-            marks += carried
             fix = self._with_arrow(statement, "=>", "holds at the solution", *marks)
             question = "is it meant only where the lines before it hold?"
             for piece in statement.pieces:
@@ -302,8 +299,10 @@ class Claims:
             edit = self._with_word(statement.pieces[0], "suppose")
             fix = self.source.edited("It is a proof by contradiction", [edit])
             line = replace(line, supposing=fix)
-        self.chains.append([line])
-        self.run = [statement]
+        is_value = statement.sides[1:] and statement.sides[0].kind == Kind.NAME
+        is_value = is_value and not names_in(statement.sides[-1])
+        opens_case = statement.opening or is_value or line.node.kind == Kind.AND
+        self.chains.append([replace(line, opens_case=bool(opens_case))])
         self.premise = Statement([replace(statement.pieces[0], node=line.node)])
 
     def _close(self) -> int:
@@ -326,9 +325,11 @@ class Claims:
             self.chains.insert(-1, _value_chain(split[0].pieces))
         if statement.arrow == "<=>" and len(self.chains[-1]) == 1:  # This asserts neither side.
             self.chains[-1][0] = replace(self.chains[-1][0], supposing=None)
-        is_weaker = "~=" in node.text or self._stands_alone(statement)
+        is_rounded = "~=" in node.text  # No equation follows from a rounded value.
+        is_weaker = is_rounded or self._stands_alone(statement)
         before = [line.node for line in self.chains[-1]]
-        self.chains[-1] += _linked(statement, statement.arrow or ("=>" if is_weaker else "<=>"))
+        arrow = "=>" if is_rounded else statement.arrow or ("=>" if is_weaker else "<=>")
+        self.chains[-1] += _linked(statement, arrow)
         if not (statement.arrow or is_weaker):
             self._doubt_link(statement)
         if before[-1].kind == Kind.OR and node in before[-1].args:
@@ -336,12 +337,6 @@ class Claims:
             self._doubt(piece, question, self._given_fix(statement), only_if_it_helps=True)
         self._doubt_new_names(statement, piece, before)
         self._check_unused(statement)
-        if carried := self._carrying():
-            arrow = [] if statement.arrow else [(piece.start, piece.start, "=> ")]
-            fix = self.source.edited("It does: repeat that in each line", carried + arrow)
-            question = f"does it also use `{self.run[0].node}`? A step uses only the line before"
-            self._doubt(piece, question, fix, only_if_it_helps=True)
-        self.run.append(statement)
         self.premise = statement
 
     def _check_unused(self, statement: Statement) -> None:
@@ -393,15 +388,6 @@ class Claims:
             fix = self.source.edited("It does: find a counterexample to =", edits)
             self._doubt(piece, 'does ≠ mean "not always equal"?', fix)
 
-    def _carrying(self) -> list[Edit]:
-        """Repeat the condition of a case, or a list of conditions, in each line of its chain."""
-        first, *rest = self.run
-        if not (first.opening or first.node.kind == Kind.AND):
-            return []
-        typed = self.source.typed(first.pieces[0].start, first.pieces[-1].end)
-        word = r"\text{and}" if is_latex(self.source.formulas) else "and"
-        return [(s.pieces[-1].end, s.pieces[-1].end, f" {word} {typed}") for s in rest]
-
     def _doubt_link(self, statement: Statement) -> None:
         piece, previous = statement.pieces[0], self.previous
         follows = self._with_arrow(statement, "=>", "follows")
@@ -434,8 +420,9 @@ class Claims:
         elif head := next((h for h, _ in self.draft.definitions if h.text == letter), None):
             fixes.insert(0, assuming(written, f"{new[0]} is {head}", f"{new[0]} := {head}"))
         elif len(statement.sides) > 2:
-            at = self.source.formulas.find("=", piece.start)
-            fixes.insert(0, self.source.edited(f"This defines {new[0]}", [(at, at, ":")]))
+            named = (s for s in self.draft.statements if s.sides[2:] and s.sides[0].text == new[0])
+            edits = [(s.start_of(0), s.start_of(1), "") for s in named]
+            fixes.insert(0, self.source.edited(f"{new[0]} only names the value", edits))
         self._doubt(piece, f"what does `{new[0]}` stand for? No line before has it", *fixes)
 
 

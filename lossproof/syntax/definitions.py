@@ -108,7 +108,8 @@ def split_lists(draft: Draft) -> None:
         heads = [own[0].text for own in sides if own and is_head(own[0])]
         # At the end of the text, the last item may be what is worked out from the others.
         ends_in_claim = not following and heads == [own[0].text for own in sides[:-1] if own]
-        if len({*heads}) < len(items) - (ends_in_claim and not names_in(items[0]) - {*heads[:1]}):
+        ends_in_claim |= bool(_differentiated(draft, [items[-1]]) & {*heads[: len(items) - 1]})
+        if len({*heads}) < len(items) - ends_in_claim:
             return
         if following and following[0].arrow and not _is_worked_example(statements[place:]):
             return
@@ -128,18 +129,14 @@ def split_lists(draft: Draft) -> None:
 
 
 def _is_worked_example(statements: list[Statement]) -> bool:
-    """Whether it gives letters their values, and arrows then lead to other values."""
+    """Whether it gives letters their values, and arrows then lead to a new name."""
     first, *rest = statements
     items = first.node.args if first.node.kind == Kind.AND else (first.node,)
     if first.opening or not all(_equated(i) and not names_in(i.args[1]) for i in items):
         return False
     run = list(itertools.takewhile(lambda statement: statement.arrow == "=>", rest))
     named = (s.sides[0] for s in run if s.sides and s.sides[0].kind == Kind.NAME)
-    nodes = [node for statement in run for node in statement.node.walk()]
-    is_rounded = any("~=" in node.text for node in nodes)
-    is_numeric = all(names_in(statement.node) <= names_in(first.node) for statement in run)
-    is_evaluated = is_numeric and any(node.kind in (Kind.CALL, Kind.DIV) for node in nodes)
-    return is_rounded or is_evaluated or any(n.text not in names_in(first.node) for n in named)
+    return any(name.text not in names_in(first.node) for name in named)
 
 
 def _from_text(draft: Draft) -> None:
@@ -191,6 +188,7 @@ def _may_define(draft: Draft, statement: Statement) -> bool:
     is_probability = head.text.startswith("P(") or (head.kind, head.text) == (Kind.APPLY, "P")
     about_random = bool(head.kind == Kind.APPLY and names_in(head) & draft.roles.random)
     about_random |= any(f"({name})" in head.text for name in draft.roles.random)
+    is_probability &= head.text not in draft.roles.differentiated
     return not (is_probability or about_random or "_prime" in head.text)
 
 

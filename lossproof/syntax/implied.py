@@ -104,28 +104,41 @@ def _without_values(problem: Problem, letters: set[str], variable: Node) -> Prob
 def _roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
     """Each root or factor that a line lists solves the equation before it, in range or not."""
     node = line.node
-    is_product = node.text == "=" and node.args[1] == ZERO and node.args[0].kind == Kind.MUL
+    first = node.args[0].args[0] if node.kind == Kind.OR else node.args[0]
+    is_product = node.text == "=" and node.args[1] == ZERO and first.kind in (Kind.MUL, Kind.POW)
     is_list = node.kind == Kind.IN or (node.kind == Kind.OR and node.args[0].text == "=")
+    is_equation = before.node.kind == Kind.OR or (before.node.text == "=" and not _solved(before))
     letters = problem.expand(before.node).free_names() | problem.expand(node).free_names()
-    is_equation = before.node.text == "=" and before.node.args[0].kind not in _LONE
-    is_equation |= before.node.kind == Kind.OR
-    if (is_product or is_list) and is_equation and len(letters - {"e"}) == 1:
+    unknown = {first.text} if is_list and first.kind == Kind.NAME else letters - {"e"}
+    if (is_product or is_list) and is_equation and len(unknown) == 1:
         steps = Line(line.number, "", node, ""), Line(line.number, "=>", before.node, "")
+        others = tuple(a for a in problem.assumptions if not unknown & a.node.free_names())
         question = f"is every solution of `{node}` meant to solve `{before.node}`?"
-        yield replace(problem, lines=steps, assumptions=()), question, ()
+        yield replace(problem, lines=steps, assumptions=others), question, ()
+
+
+def _solved(line: Line) -> bool:
+    """Whether a letter stands alone on one side, and no letter on the other."""
+    sides = line.node.args
+    return any(a.kind in _LONE and not names_in(b) for a, b in (sides, sides[::-1]))
 
 
 def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
-    """Any two true inequalities are equivalent, and so are two false ones.
+    """An inequality that is only rearranged is tight at the same points.
 
-    But one that is only rearranged is tight at the same points.
+    A slip may give a weaker bound, which does follow. And any two true inequalities are
+    equivalent, as are two false ones.
     """
-    node = line.node
-    signs = {before.node.text, node.text}
-    if line.relation == "<=>" and (signs <= {"<", ">"} or signs <= {"<=", ">="}):
-        first, second = (equation(*part.node.args) for part in (before, line))
-        steps = Line(before.number, "", first, ""), Line(line.number, "<=>", second, "")
+    node, signs = line.node, {before.node.text, line.node.text}
+    if not (signs <= {"<", ">"} or signs <= {"<=", ">="}):
+        return
+    old, new = (equation(*part.node.args) for part in (before, line))
+    question = f"is it meant to be `{before.node}`, rearranged?"
+    if line.relation == "<=>":
+        steps = Line(line.number, "", old, ""), Line(line.number, "<=>", new, "")
         cases = node, replace(node, text=_OPPOSITE[node.text])
         premises = tuple(replace(problem, lines=(Line(1, "", case, ""),)) for case in cases)
-        question = f"is it meant to be `{before.node}`, rearranged?"
         yield replace(problem, lines=steps), question, premises
+    elif len(names_in(new)) == 1 and names_in(new) == names_in(old) and not _solved(before):
+        steps = Line(line.number, "", new, ""), Line(line.number, "=>", old, "")
+        yield replace(problem, lines=steps, assumptions=()), question, ()

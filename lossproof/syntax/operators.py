@@ -319,7 +319,8 @@ def _differentiated(run: Cursor, head: Item) -> Node:
         raise ask_reach(run, head, first.start, run.items[start + short - 1].end, end)
     if end < len(run.items) and not isinstance(first, Group):
         reach = ask_reach(run, head, first.start, run.items[end - 1].end, len(run.items))
-        run.source.doubt(head.start, reach.problem, *reversed(reach.fixes))
+        if not any(sign_of(item) == "∂" for item in walk(run.items[end:])):
+            raise run.source.question(head.start, reach.problem, *reversed(reach.fixes))
     if name_of(first) in ("sum", "prod") or name_of(run.peek(1)) in ("sum", "prod"):
         sign = run.takes("+", "-")
         body = run.factor()  # a sum finds its own end

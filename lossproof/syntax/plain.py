@@ -14,7 +14,7 @@ from lossproof.syntax.surface import Group, Item, Name, Number, Prose, Sign, nes
 _LETTERS = "α-ωϵϕϑℓΓΔΘΛΞΠΣΦΨΩ"
 _TOKEN = re.compile(
     rf"""
-      (?P<prose>^\ *(?!for\ )[A-Za-z]{{2}}[A-Za-z ]+[0-9]*:(?!=))
+      (?P<prose>^\ *(?!for\ |(?i:assume|given|suppose):)[A-Za-z]{{2}}[A-Za-z ]+[0-9]*:(?!=))
     | (?P<either>(?<==)\s*\+-)
     | (?P<star>(?<=[^\W\d])\ *\*(?=\s*[=≈),]))
     | (?P<space>\s+|(?:np|numpy|math|sp|sympy|torch)\.(?=[a-z]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from lossproof.syntax.names import BUILT_IN
 from lossproof.syntax.problem import Doubt
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
@@ -20,14 +21,16 @@ from lossproof.syntax.surface import (
 from lossproof.syntax.tree import ARROWS
 
 
-def doubt_point(chain: Items, condition: Items, introduces: bool, source: Source) -> None:
+def doubt_point(
+    chain: Items, condition: Items, earlier: list[Items], introduces: bool, source: Source
+) -> None:
     """A wrong derivative often has the right zero, so the other steps are checked without it.
 
     `chain` is the statement before the condition, with the rows that it goes on from. After a word
     that `introduces` a name, as in "where p = σ(z)", a formula is a definition.
     """
     start, end = condition[0].start, condition[-1].end
-    value = condition[2:]
+    value = split(split(condition, "and", ",")[0], "=")[-1]
     is_formula = any(map(name_of, walk(value))) and not lone_name(value)
     if (is_formula and introduces) or condition[1:2] != (Sign("="),):
         return
@@ -37,7 +40,9 @@ def doubt_point(chain: Items, condition: Items, introduces: bool, source: Source
     head = split(chain[1:] if arrows else chain, *RELATIONS)[0]
     name = lone_name(head[:-1] if head[1:] and is_group(head[-1], "(") else head)
     # Without its last step, a name that is defined and then evaluated would claim nothing.
-    cut = links[-1] if len(links) > (2 if name and not name.primes else 1) else chain[0]
+    known = {name_of(items[0]) for items in earlier if items[0].start < chain[0].start}
+    is_new = name and not name.primes and name.text not in {*known, *BUILT_IN, "sigma", "Var", "E"}
+    cut = links[-1] if len(links) > (2 if is_new else 1) else chain[0]
     typed = source.typed(start, end)
     without = source.edited("Only in the last: check the others", [(cut.start, end, "")])
     moved = source.edited("", [(chain[-1].end, end, "")])

@@ -22,6 +22,7 @@ class Line:
     reason: str
     # If the line is assumed without the word "suppose": the fix that adds that word.
     supposing: Fix | None = field(default=None, compare=False)
+    opens_case: bool = False  # It is assumed for its whole chain, as after "if".
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,13 @@ class Problem:
             return [self]
         declared = replace(self.declarations, whole=self.whole_names())
         return [replace(self, lines=tuple(chain), declarations=declared) for chain in chains]
+
+    def within_case(self) -> Problem:
+        """With the condition of the last chain's case, if it has one, as an assumption."""
+        first, *rest = chains_of(self.lines)[-1]
+        if not (first.opens_case and rest and rest[0].relation == "=>"):
+            return self
+        return replace(self, assumptions=(*self.assumptions, Assumption(first.node, ())))
 
     def steps(self) -> list[Step]:
         """The steps, with the definitions expanded."""

@@ -56,6 +56,7 @@ class Roles:
         functions: The names that are defined with arguments, or that `where` applies.
         subjects: The names that stand alone before ``=`` or ``:=`` in `where` or in a line.
         defined: Those of the last two kinds that `where` defines.
+        differentiated: The functions that carry a prime, or stand in dE/dw.
         arrays, random, constants, sets: As declared.
     """
 
@@ -271,6 +272,9 @@ class Roles:
             ):
                 self.letters_of[name] = {*map(name_of, walk(items[1:]))} - {name}
         self.wholes = self.subjects & self.families if self.arrays else set()
+        self.differentiated = {
+            use.name.text for use in everywhere if use.name.primes or sign_of(use.after(-1)) == "∂"
+        } & self.functions
         self.applied = {self.label(use.name) for use in everywhere if use.arguments()}
         self.assumed = {
             self.label(use.name)

@@ -93,7 +93,8 @@ def rows_of(source: Source) -> Rows:
         chain = claim if claim and sign_of(claim[0]) not in RELATIONS else chain + claim
         if chain and rows.conditions[count:]:
             introduces = any(word_of(item) in ("where", "with") for item in row)
-            doubt_point(chain, rows.conditions[-1], introduces, source)
+            earlier = [formula.items for formula in rows.formulas]
+            doubt_point(chain, rows.conditions[-1], earlier, introduces, source)
         rows.formulas += _formulas(claim, rows.formulas)
         if len(rows.formulas) > sizes.LINES:
             raise source.error(0, f"the text is past the limit of {sizes.LINES} steps")
@@ -186,10 +187,17 @@ def _where(source: Source) -> Items:
 def _joined(source: Source, rows: Rows) -> list[Items]:
     """The rows without their reasons. One that is broken at an operator is put together again."""
     joined: list[Items] = []
+    is_after_preamble = False
     for written in split(_text(source), "row"):
         if len(written) > sizes.LINE_CHARACTERS:
             raise source.error(written[0].start, "past the limit on the length of a line")
         row = _trimmed(_without_words(_trimmed(written), rows, source))
+        if not joined and _is_preamble(written, row, rows) and not source.written.strict:
+            rows.conditions.append(_trimmed(row[1:]) if sign_of(row[0]) == "given" else row)
+            is_after_preamble = True
+            continue
+        if is_after_preamble and not joined and sign_of(at(row, 0)) == "=>":
+            row = _trimmed(row[1:])
         _check_gaps(row, source)
         row = _as_case(tuple(_as_arrow(item) for item in row))
         if row and joined and sign_of(joined[-1][-1]) in _LINKS:
@@ -204,6 +212,14 @@ def _joined(source: Source, rows: Rows) -> list[Items]:
                 _check_new_start(joined[-2], joined[-1], source)
             joined.append(row)
     return joined
+
+
+def _is_preamble(written: Items, row: Items, rows: Rows) -> bool:
+    """Whether it is "let x > 0" or the like. "Suppose" may start a proof by contradiction."""
+    first = at(written, 0)
+    is_word = word_of(first) in ("let", "assume", "given")
+    bounds = _trimmed(row[1:]) if sign_of(first) == "given" else row
+    return is_word and bool(bounds) and _is_condition(bounds, rows) and not has(bounds, ":=")
 
 
 def _check_gaps(row: Items, source: Source) -> None:
@@ -324,7 +340,7 @@ def _without_conditions(row: Items, rows: Rows, source: Source) -> Items:
     """What follows "for" or "where" is assumed, and so is a range or a bound after a comma."""
     for place, item in enumerate(row):
         sign = sign_of(item)
-        if sign not in ("where", "forall", ",", ";", "gap"):
+        if sign not in ("where", "forall", ",", ";", ".", "gap"):
             continue
         before, rest = _trimmed(row[:place]), _trimmed(row[place + 1 :])
         if len(rest) == 1 and isinstance(rest[0], Group) and has(rest[0].items, *_STATES):
@@ -345,6 +361,8 @@ def _without_conditions(row: Items, rows: Rows, source: Source) -> Items:
             and sign_of(rest[0]) != "-"
         ):
             return _without_conditions(before + rest, rows, source)
+        if sign == ".":
+            continue
         _check_list(before, item, rest, rows, source)
         if _is_condition(rest, rows):
             rows.conditions.append(rest)
@@ -421,7 +439,7 @@ def _formulas(row: Items, earlier: list[Formula]) -> list[Formula]:
         else:
             part = split(part, *RELATIONS)[0] if link in RELATIONS else part
             opening = sign_of(part[0]) if has(part[:1], "given", "if") else ""
-            items = part[1:] if opening else part
+            items = _trimmed(part[1:]) if opening else part
             items = items or (Sign("end", start=row[0].end),)
             found.append(Formula(link, items, opening, word_of(row[0]) in CONCLUDING))
         row = row[start + len(part) :]

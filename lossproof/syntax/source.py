@@ -36,7 +36,8 @@ _MARGIN = re.compile(
 )
 # (a) or (2) at an end of a line, where it may also be a factor.
 _LABEL = re.compile(
-    r"(?m)(?:^ *(\( *(?:[0-9]+|[a-hv]) *\)|Q[0-9]+)|[0-9)}\]] *(\( *[0-9.i]+ *\)|\bok) *$)"
+    r"(?m)(?:^ *(\( *(?:[0-9]+[a-h]?|[a-hv]) *\)|Q[0-9]+)"
+    r"|[0-9)}\]] *(\( *[0-9.i]+[a-h]? *\)|\bok) *$)"
 )
 _END_OF_ROW = re.compile(
     r"\\substack\{.*?\}|(\\\\|\$\$|\\[][]|\\(?:begin|end)\{[a-z*]*\}(?:\{[^{}]*\})?)|\\.", re.DOTALL

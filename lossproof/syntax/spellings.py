@@ -67,6 +67,11 @@ _ALWAYS_ASKED = (
     _Spelling(
         r"\\text\{[ (]*(byte|shannon|hartley|per ?cent)s?\b", "the only units are bits and nats", {}
     ),
+    _Spelling(
+        r"(?:≈|~=)[-−+*/·×().0-9 ]*[0-9)] *[-+*/·×][-−+*/·×().0-9 ]+[=≈](?= *[-−]?[0-9.]+ *$)",
+        "can {} be left out? Only the result may be rounded",
+        {"Round only the result": "≈"},
+    ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.
@@ -79,6 +84,9 @@ _ASKED_IF_REFUTED = (
     _Spelling(r"(?<![0-9.])([0-9.]+) *: *([0-9.]+)", "is {} a ratio?", {"It is": r"\1/\2"}),
     _Spelling(
         r"(?<=[0-9)]) x (?=[\w(])|(?<=[0-9])x(?=[0-9])", "does {} mean times?", {"It does": " * "}
+    ),
+    _Spelling(
+        r"(?<=[\w)])(?: {5,}|\t)([-+*/(].*)$", "is {} a note in the margin?", {"It is": r"  # \1"}
     ),
     _Spelling(r"\b([0-9]+) ?C ?([0-9]+)\b", "is {} a binomial?", {"It is": r"binomial(\1, \2)"}),
     _Spelling(r"([0-9])e(-[0-9]+)", "is {} a power of ten?", {"It is": r"\1*10^(\2)"}),
@@ -95,7 +103,11 @@ _ASKED_IF_REFUTED = (
     ),
     _Spelling(_POWER_AND_INDEX, "is the subscript in {} in the exponent?", {"It is": r"^(\1_\2)"}),
     _Spelling(_POWER_AND_INDEX, "is the subscript in {} the base's?", {"It is": r"_\2^\1"}),
-    _Spelling(r"\^ *([A-Za-z1] *[-+] *\w+)", "is all of {} the exponent?", {"It is": r"^(\1)"}),
+    _Spelling(
+        r"\^ *((?![^\W\d] *[-+] *[2-9])[A-Za-z1] *[-+] *\w+\b)(?! *\^)",
+        "is all of {} the exponent?",
+        {"It is": r"^(\1)"},
+    ),
     _Spelling(
         r"/ *(1 *[-+] *(?:\([^()]*\)| *\^ *-? *|\w)+)",
         "is all of {} below the line?",
@@ -125,6 +137,18 @@ def check_spellings(source: Source) -> None:
             if spelling in _ALWAYS_ASKED:
                 raise source.question(found[0].start(), question, *fixes)
             source.doubt(found[0].start(), question, *fixes)
+
+
+def sigmoid_fixes(source: Source) -> list[Fix]:
+    """In σ'(z) = σ(1 - σ) and in dσ/dz, each σ stands for σ(z)."""
+    name = r"(?:σ|sigma)(?: *')*"
+    call = re.search(
+        rf"{name} *(?:\(|/ *[d∂]|\}} *\{{ *(?:d|\\partial)) *(\\?\w+) *[)}} =]", source.formulas
+    )
+    if not call:
+        return []
+    bare = re.finditer(rf"{name}(?! *(?:'|\( *{re.escape(call[1])} *\)))", source.formulas)
+    return [source.edited(f"σ({call[1]})", [(m.end(), m.end(), f"({call[1]})") for m in bare])]
 
 
 def _fix(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.names import unprimed
 from lossproof.syntax.problem import Doubt, Problem
 from lossproof.syntax.source import assuming
+from lossproof.syntax.spellings import sigmoid_fixes
 from lossproof.syntax.tree import (
     DERIVATIVES,
     EULER,
@@ -295,14 +295,6 @@ def _values(general: Node, special: Node) -> Iterator[tuple[str, Node]]:
             yield from _values(*pair)
 
 
-def _sigmoid_fixes(draft: Draft) -> Iterator[Fix]:
-    """In σ'(z) = σ(1 - σ), each σ stands for σ(z)."""
-    source = draft.roles.source
-    if call := re.search(r"(?:σ|sigma)'*(\(\\?\w+\))", source.formulas):
-        bare = re.finditer(rf"(σ|sigma)'*(?!'|{re.escape(call[1])})", source.formulas)
-        yield source.edited(f"σ{call[1]}", [(m.end(), m.end(), call[1]) for m in bare])
-
-
 def doubt_letters(draft: Draft) -> None:
     """π may be the number or a probability, and a name such as n_+ may have a usual meaning."""
     source = draft.roles.source
@@ -329,5 +321,5 @@ def doubt_letters(draft: Draft) -> None:
         else:
             continue
         fixes = tuple(assuming(source.written, label, item) for label, item in meanings.items())
-        fixes = (*_sigmoid_fixes(draft), *fixes) if name == "sigma" else fixes
+        fixes = (*sigmoid_fixes(source), *fixes) if name == "sigma" else fixes
         source.doubts.append(Doubt(f"what does `{name}` stand for?", fixes, draft.place_of(name)))
