@@ -10,7 +10,21 @@ from lossproof.syntax.errors import Fix, NotationError, Place
 from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.problem import Doubt, Line
 from lossproof.syntax.source import ONLY_HERE, Edit, assuming
-from lossproof.syntax.tree import DERIVATIVES, STATEMENTS, ZERO, Kind, Node, equation, unsigned
+from lossproof.syntax.statements import (
+    check_form,
+    gives_unknown,
+    goes_on,
+    is_second_derivative,
+    may_be_condition,
+    run_after,
+    split_condition,
+    stands_alone,
+    unfolds,
+    unknowns_in,
+    variables_in,
+    works_out,
+)
+from lossproof.syntax.tree import STATEMENTS, ZERO, Kind, Node, unsigned
 from lossproof.syntax.where import is_head
 
 _IDENTITY_OR_CONDITION = "is it meant to hold for all values, or is it a condition?"
@@ -28,7 +42,7 @@ class Claims:
         self.solution: Line | None = None  # while a second derivative interrupts its chain
         statements = draft.statements
         for statement in statements:
-            self._check_form(statement)
+            check_form(self.draft, statement)
         if self.source.written.strict:
             self._add_as_one_chain(*statements)
             return
@@ -39,32 +53,6 @@ class Claims:
         if not self.chains:
             raise NotationError("this only defines or assumes; there is nothing to check", Place(1))
 
-    def _check_form(self, statement: Statement) -> None:
-        first, *rest = statement.pieces
-        source = self.source
-        if first.link and statement is self.draft.statements[0]:
-            raise source.error(first.start, f"the first line cannot start with {first.link}")
-        if rest and first.node.kind in STATEMENTS and first.node.kind != Kind.COMPARE:
-            problem = f"{rest[0].link} links values, and none stands before it"
-            raise source.error(rest[0].start, problem)
-        if piece := next((piece for piece in rest if piece.node.kind in STATEMENTS), None):
-            problem = f"{piece.node} is a statement, and a value is needed here"
-            raise source.error(piece.start, problem)
-        if statement.node.kind not in STATEMENTS:
-            problem = f"{first.node} alone claims nothing; a line needs a relation such as = or <"
-            raise source.error(first.start, problem, *self._joining_fixes(first))
-        if statement.opening and source.written.strict:
-            raise source.error(first.start, "here a line cannot add an assumption")
-
-    def _joining_fixes(self, lone: Piece) -> list[Fix]:
-        for before, piece in itertools.pairwise(self.draft.pieces()):
-            if lone in (before, piece) and not piece.link:
-                edits = {f"Start line {piece.line} with =": (piece.start, piece.start, "= ")}
-                if str(piece.node).startswith("-"):
-                    edits[f"Line {before.line} goes on"] = before.end, piece.start, " "
-                return [self.source.edited(label, [edit]) for label, edit in edits.items()]
-        return []
-
     def _add_as_one_chain(self, first: Statement, *rest: Statement) -> None:
         self.chains.append([_line(first, "")] if rest else _value_chain(first.pieces))
         for statement in rest:
@@ -74,16 +62,16 @@ class Claims:
         if statement.opening:
             return self._assume(statement)
         self._doubt_new_exercise(statement, following)
-        if self.solution and not self.premise and self._goes_on(statement) and not following:
+        if self.solution and not self.premise and goes_on(self.draft, statement) and not following:
             self.chains.append([self.solution, *_linked(statement, "=>")])
             return None
-        if self.premise and self._goes_on(statement):
+        if self.premise and goes_on(self.draft, statement):
             return self._link(statement)
-        is_test = any(map(_is_second_derivative, statement.node.args))
+        is_test = any(map(is_second_derivative, statement.node.args))
         reached = replace(self.chains[-1][-1], relation="") if self.premise else self.solution
         self.solution = reached if is_test else None
         was_solving, count = bool(self.premise), self._close()
-        following = following if following and self._goes_on(following) else None
+        following = following if following and goes_on(self.draft, following) else None
         if not statement.is_definition:
             self._start(statement, following)
         elif len(statement.sides) > 2:
@@ -118,53 +106,10 @@ class Claims:
         head, value = statement.sides[:2]
         is_update = value.text == "+-" and value.args[0] == head and value.args[1].kind == Kind.MUL
         has_value = any(s.is_definition and s.sides[0] == head for s in self.draft.statements)
-        if is_update or (has_value and not self._unknowns(head)):
+        if is_update or (has_value and not unknowns_in(self.draft, head)):
             question = f"does `{head}` get a new value here? Then give that another name"
             place = Place(statement.pieces[0].line)
             self.source.doubts.append(Doubt(question, (), place, place.line))
-
-    def _goes_on(self, statement: Statement) -> bool:
-        """Whether it belongs to a chain of equations that is open before it."""
-        if statement.opening or (statement.is_definition and len(statement.sides) == 2):
-            return False
-        # r''(ĉ) is about the solution, with or without an arrow.
-        is_at_solution = any(n.look and n.look.kind == n.kind for n in statement.node.walk())
-        return bool(statement.arrow) or is_at_solution or not self._stands_alone(statement)
-
-    def _stands_alone(self, statement: Statement) -> bool:
-        is_numeric = not self._unknowns(statement.node)
-        return statement.is_definition or is_numeric or self._works_out(statement)
-
-    def _unknowns(self, node: Node) -> set[str]:
-        defined = self.draft.defined_names()
-        bound = {part.args[1].text for part in node.walk() if part.kind in (Kind.SUM, Kind.PROD)}
-        return self.draft.reached(node) - defined - bound
-
-    def _variables(self, node: Node) -> set[str]:
-        """The variables of the derivatives in a formula."""
-        derivatives = (part for part in node.walk() if part.kind in DERIVATIVES)
-        return {name for part in derivatives for name in self.draft.reached(part.args[1])}
-
-    def _works_out(self, statement: Statement, arrow_after: str = "") -> bool:
-        """Whether it starts by working out a derivative, an expectation or a defined name."""
-        if statement.node.kind == Kind.AND:
-            parts = (replace(statement.pieces[0], node=part) for part in statement.node.args)
-            return all(self._works_out(Statement([part]), arrow_after) for part in parts)
-        sides = statement.sides[1:] if statement.sides[:1] == (ZERO,) else statement.sides
-        if len(sides) < 2:
-            return False
-        left, right = sorted(sides[:2], key=lambda side: not self._variables(side))
-        is_primed = left.kind == Kind.CALL and "_prime" in left.text
-        if variables := self._variables(left) or (self._unknowns(left) if is_primed else set()):
-            is_set_to = len(sides) == 2 and _is_target(right) and not variables & names_in(right)
-            is_new = bool(names_in(right) - self.draft.reached(left))  # such as a multiplier
-            return right != ZERO and not (is_set_to and (is_new or arrow_after == "<=>"))
-        if left.kind == Kind.EXPECT and all(v.law != "any" for v in self.draft.random):
-            return not _is_target(right) and arrow_after != "<=>"
-        if arrow_after or all(head.text != left.text for head, _ in self.draft.definitions):
-            return False
-        unknowns = self._unknowns(left)
-        return not unknowns or bool(unknowns & self._unknowns(right))
 
     def _start(self, statement: Statement, following: Statement | None) -> None:
         """The first statement of a chain. `following` is the one that goes on from it, if any."""
@@ -172,9 +117,13 @@ class Claims:
         repeats = any(side in self._derivative_before() for side in statement.node.args)
         is_solved = following is not None and self._is_solved(statement)
         follows_claim = bool(statement.arrow and self.previous and not self.previous.is_definition)
-        is_numeric = not self._unknowns(statement.node)
-        unfolds = self._unfolds(statement, arrow_after)
-        if self._works_out(statement, arrow_after) or unfolds or (sides[2:] and not follows_claim):
+        is_numeric = not unknowns_in(self.draft, statement.node)
+        is_unfolded = unfolds(self.draft, statement, arrow_after)
+        if (
+            works_out(self.draft, statement, arrow_after)
+            or is_unfolded
+            or (sides[2:] and not follows_claim)
+        ):
             self._calculate(statement, following)
         elif statement.is_set or (is_solved and not is_numeric and (repeats or not follows_claim)):
             self._assume_after(statement, statement)
@@ -188,38 +137,27 @@ class Claims:
 
     def _is_solved(self, statement: Statement) -> bool:
         """Whether the lines from here on solve something. If not, they may be a list of laws."""
-        run = self._run_after(statement)
+        run = run_after(self.draft, statement)
         lone = _UNKNOWNS if run and run[0].concludes else (Kind.NUMBER, *_UNKNOWNS)
         has_value = any(_has_side(other.node, lone) for other in [statement, *run])
         has_arrow = any(other.arrow and not other.concludes for other in run)
         return has_value or has_arrow or bool(self._derivative_before())
 
-    def _unfolds(self, statement: Statement, arrow_after: str) -> bool:
-        """Whether it may say what a definition amounts to, and so is to be checked."""
-        heads = [other.sides[0] for other in self.draft.statements if other.is_definition]
-        sides = (side for other in self._run_after(statement) for side in other.sides)
-        if not any(side.kind == Kind.NAME for side in sides):  # Nothing is solved for.
-            heads += [head for head, _ in self.draft.definitions if head.kind == Kind.CALL]
-        defined = {head.text for head in heads if self._unknowns(head)}
-        if not statement.sides or statement.sides[-1].kind == Kind.NUMBER or arrow_after == "<=>":
-            return False
-        return bool(defined & names_in(statement.node))
-
-    def _run_after(self, statement: Statement) -> list[Statement]:
-        later = self.draft.statements[self.draft.statements.index(statement) + 1 :]
-        return list(itertools.takewhile(self._goes_on, later))
-
     def _derivative_before(self) -> tuple[Node, ...]:
         """The forms of the derivative that the statement before has worked out, if it has."""
         before = self.previous
-        is_derivative = before and self._variables(before.node) and self._works_out(before)
+        is_derivative = (
+            before and variables_in(self.draft, before.node) and works_out(self.draft, before)
+        )
         return before.sides if before and is_derivative and ZERO not in before.sides else ()
 
     def _assume_after(self, written: Statement, statement: Statement) -> None:
         """An equation after a derivative sets that to 0, so a slip in copying it is found."""
         node, piece, derivative = statement.node, statement.pieces[0], self._derivative_before()
         is_comparison = node.text == "=" or (node.kind == Kind.COMPARE and node.args[1:] == (ZERO,))
-        is_own = self._variables(written.node) or any(s in derivative for s in written.node.args)
+        is_own = variables_in(self.draft, written.node) or any(
+            s in derivative for s in written.node.args
+        )
         if is_own or not (derivative and self.previous and is_comparison):
             return self._assume(statement)
         last = self.previous.pieces[-1]
@@ -232,8 +170,8 @@ class Claims:
 
     def _calculate(self, statement: Statement, following: Statement | None) -> None:
         """A chain of values. In A = B = 0, the last relation may be a condition on B."""
-        split, last = self._split(statement), statement.pieces[-1]
-        is_derivative = bool(self._variables(statement.node))
+        split, last = split_condition(self.draft, statement), statement.pieces[-1]
+        is_derivative = bool(variables_in(self.draft, statement.node))
         if split and (following or statement.is_set):
             identity, condition = split
             if not (statement.is_definition and len(identity.sides) == 2):
@@ -249,44 +187,10 @@ class Claims:
             self._doubt(last, f"is `{split[1].node}` a condition to solve, or an identity?", fix)
         else:
             self.chains.append(_value_chain(statement.pieces))
-            if following and self._may_be_condition(statement, following):
+            if following and may_be_condition(self.draft, statement, following):
                 self._doubt(statement.pieces[0], _IDENTITY_OR_CONDITION, self._given_fix(statement))
-            elif self._derivative_before() and self._gives_unknown(statement):
+            elif self._derivative_before() and gives_unknown(self.draft, statement):
                 self._doubt_claim(statement)
-
-    def _gives_unknown(self, statement: Statement) -> bool:
-        """Whether it starts like an answer, as p = 1/3 ≈ 0.333 does."""
-        return any(side.text in self._unknowns(side) for side in statement.sides[:1])
-
-    def _may_be_condition(self, statement: Statement, following: Statement) -> bool:
-        if not statement.sides:
-            return True
-        left, right = statement.sides[0], statement.sides[-1]
-        is_worked = self._works_out(statement) and not (self._variables(right) or _is_target(right))
-        has_new_letter = bool(self._unknowns(right) - self._unknowns(left))
-        return not is_worked or has_new_letter or following.arrow == "<=>"
-
-    def _split(self, statement: Statement) -> tuple[Statement, Statement] | None:
-        """A = B = 0 or 0 = A = B, as A = B and a condition on B."""
-        node, pieces = statement.node, statement.pieces
-        *equalities, last = node.text.split() or [""]
-        if set(equalities) != {"="} or last == "~=":
-            return None
-        first, *rest = pieces
-        if last != "=" and _is_second_derivative(node.args[0]):
-            return None  # Its sign is a claim.
-        if node.args[0] == ZERO and last == "=":
-            identity = rest if first.node == ZERO else [_with_sides(first, slice(1, None)), *rest]
-            condition = equation(ZERO, node.args[-1])
-        else:
-            before, target = node.args[-2:]
-            is_new = not names_in(target) & (self.draft.reached(before) | self._variables(node))
-            if not (statement.is_set or (_is_target(target) and is_new and self._unknowns(before))):
-                return None
-            identity = pieces[:-1] if rest else [_with_sides(first, slice(-1))]
-            condition = Node(Kind.COMPARE, last, (before, target))
-        piece = replace(pieces[-1], link="", node=condition, reason=rest[-1].reason if rest else "")
-        return Statement(identity), Statement([piece])
 
     def _assume(self, statement: Statement) -> None:
         """Start a chain from a condition. After "given", the condition before it still holds."""
@@ -319,14 +223,14 @@ class Claims:
     def _link(self, statement: Statement) -> None:
         node, piece = statement.node, statement.pieces[0]
         # A derivative with a wrong factor has the right zeros, so it is also checked alone.
-        is_derivative = self._variables(node) and self._works_out(statement)
+        is_derivative = variables_in(self.draft, node) and works_out(self.draft, statement)
         is_zero = node.text.endswith(" =") and node.args[-1] == ZERO
-        if is_derivative and is_zero and (split := self._split(statement)):
+        if is_derivative and is_zero and (split := split_condition(self.draft, statement)):
             self.chains.insert(-1, _value_chain(split[0].pieces))
         if statement.arrow == "<=>" and len(self.chains[-1]) == 1:  # This asserts neither side.
             self.chains[-1][0] = replace(self.chains[-1][0], supposing=None)
         is_rounded = "~=" in node.text  # No equation follows from a rounded value.
-        is_weaker = is_rounded or self._stands_alone(statement)
+        is_weaker = is_rounded or stands_alone(self.draft, statement)
         before = [line.node for line in self.chains[-1]]
         arrow = "=>" if is_rounded else statement.arrow or ("=>" if is_weaker else "<=>")
         self.chains[-1] += _linked(statement, arrow)
@@ -426,26 +330,10 @@ class Claims:
         self._doubt(piece, f"what does `{new[0]}` stand for? No line before has it", *fixes)
 
 
-def _is_target(node: Node) -> bool:
-    """Whether it is what a derivative is set to: a number or a letter."""
-    return unsigned(node).kind in (Kind.NUMBER, Kind.NAME)
-
-
 def _has_side(node: Node, lone: tuple[Kind, ...]) -> bool:
     """Whether a lone number or name stands on one side of a relation, as in a solution."""
     comparisons = (part for part in node.walk() if part.kind in (Kind.COMPARE, Kind.IN))
     return any(unsigned(side).kind in lone for part in comparisons for side in part.args)
-
-
-def _is_second_derivative(node: Node) -> bool:
-    return node.kind == Kind.DIFF and node.args[0].kind == Kind.DIFF
-
-
-def _with_sides(piece: Piece, kept: slice) -> Piece:
-    """A comparison without its first side, or without its last."""
-    sides, relations = piece.node.args[kept], piece.node.text.split()[kept]
-    node = Node(Kind.COMPARE, " ".join(relations), sides) if relations else sides[0]
-    return replace(piece, node=node)
 
 
 def _line(statement: Statement, relation: str) -> Line:

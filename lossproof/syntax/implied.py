@@ -41,14 +41,14 @@ def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
 def _identities(chain: list[Line], problem: Problem, draft: Draft) -> Iterator[_Found]:
     """A derivative that is worked out, and A = B in A = B = 0 if both have the same letters."""
     has_arrows = bool(chain[1:]) and chain[1].relation in ARROWS
+    is_case = chain[0].node.text == "=" and _solved(chain[0])  # as after "if y = 1"
+    case = replace(problem, lines=tuple(chain)).within_case() if is_case else problem
     for line, sides, goes_on in _equations(chain):
         derivative, formula = sorted(sides, key=lambda side: side.kind not in DERIVATIVES)
         letters = draft.reached(formula)
         if _works_out(derivative, formula, draft) and (goes_on or line.relation or not has_arrows):
-            general = _without_values(
-                problem, letters & draft.reached(derivative), derivative.args[1]
-            )
-            is_hidden = general != problem or (has_arrows and derivative.args[1].text in letters)
+            general = _without_values(case, letters & draft.reached(derivative), derivative.args[1])
+            is_hidden = general != case or (has_arrows and derivative.args[1].text in letters)
             question = f"is `{formula}` meant to be the derivative for all values?"
         else:
             general, free = problem, [draft.reached(s) - draft.defined_names() for s in sides]

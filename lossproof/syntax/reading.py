@@ -12,6 +12,7 @@ from lossproof.syntax.declarations import Declarations
 from lossproof.syntax.definitions import define_means, find_definitions, split_lists
 from lossproof.syntax.draft import Draft, Piece, Statement
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place, Unreadable
+from lossproof.syntax.formulas import Rows
 from lossproof.syntax.grammar import Grammar
 from lossproof.syntax.implied import implied_claims
 from lossproof.syntax.names import GREEK
@@ -20,7 +21,7 @@ from lossproof.syntax.problem import Assumption, Notes, Problem, Written
 from lossproof.syntax.quantities import separate_quantities, settle_quantities
 from lossproof.syntax.ranges import close_sums, free_ranges
 from lossproof.syntax.roles import Roles
-from lossproof.syntax.rows import Rows, rows_of
+from lossproof.syntax.rows import rows_of
 from lossproof.syntax.shapes import check_shapes
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import RELATIONS, Sign, has, sign_of, split

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lossproof.syntax.formulas import Rows
 from lossproof.syntax.names import BUILT_IN, GREEK, USUAL_INDICES
-from lossproof.syntax.rows import Rows
 from lossproof.syntax.source import Source
 from lossproof.syntax.superscripts import lower_indices
 from lossproof.syntax.surface import (

@@ -120,7 +120,7 @@ _ASKED_IF_REFUTED = (
         context=r"\A\s*[-*].*\n *[-*]",
     ),
     _Spelling(
-        r"\^\{?\(([12])\)\}?(?=\()",
+        r"\^[ {]*\( *([12]) *\)[ }]*(?=\()",
         "does {} count derivatives?",
         {"It does": lambda m: "'" * int(m[1])},
     ),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
+from lossproof.syntax.formulas import Rows
 from lossproof.syntax.names import ACCENTS, BUILT_IN, USUAL_INDICES
-from lossproof.syntax.rows import Rows
 from lossproof.syntax.source import Source
 from lossproof.syntax.surface import Group, Item, Items, Name, Number, Sign, spelling
 from lossproof.syntax.uses import Use, is_number

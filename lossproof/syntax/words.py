@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lossproof.syntax.errors import NotationError
+from lossproof.syntax.formulas import Rows
 from lossproof.syntax.names import BUILT_IN, GREEK, LINKING_WORDS, spelled
-from lossproof.syntax.rows import Rows
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
     RELATIONS,
