@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
@@ -90,10 +91,10 @@ class Claims:
         if not (before and following) or statement.arrow or statement.is_definition:
             return
         heads = [other.sides[0].text for other in self.draft.statements if other.is_definition]
-        defines_again = statement.sides and statement.sides[0].text in heads
+        defines_again = any(side.text in heads for side in _first_item(statement).sides[:1])
         name, value = (*before.sides, ZERO, ZERO)[:2]
         is_answered = self.premise and name.kind == Kind.NAME and name.text not in names_in(value)
-        if (defines_again and not before.is_definition) or is_answered:
+        if (defines_again and not (before.is_definition and len(before.sides) == 2)) or is_answered:
             fix = self.source.edited("It does: check it on its own", [(0, piece.start, "")])
             question = "does it start a new exercise?"
             doubt = Doubt(question, (fix,), Place(piece.line), piece.line, only_if_proved=True)
@@ -101,9 +102,10 @@ class Claims:
 
     def _doubt_second_value(self, statement: Statement) -> None:
         """As in w = w - 0.1g, or in a second worked example with the same letters."""
-        if statement.is_definition or not statement.sides or statement.sides[0].kind != Kind.NAME:
+        sides = _first_item(statement).sides
+        if statement.is_definition or not sides or sides[0].kind != Kind.NAME:
             return
-        head, value = statement.sides[:2]
+        head, value = sides[:2]
         is_update = value.text == "+-" and value.args[0] == head and value.args[1].kind == Kind.MUL
         has_value = any(s.is_definition and s.sides[0] == head for s in self.draft.statements)
         if is_update or (has_value and not unknowns_in(self.draft, head)):
@@ -184,7 +186,9 @@ class Claims:
             self.chains += [_value_chain(part.pieces) for part in split]
             at = self.source.formulas.rfind("=", 0, last.end)
             fix = self.source.edited("It is a condition", [(at, at + 1, "=!")])
-            self._doubt(last, f"is `{split[1].node}` a condition to solve, or an identity?", fix)
+            if not self.source.points:  # With "when x = 2", it is a claim about that point.
+                question = f"is `{split[1].node}` a condition to solve, or an identity?"
+                self._doubt(last, question, fix)
         else:
             self.chains.append(_value_chain(statement.pieces))
             if following and may_be_condition(self.draft, statement, following):
@@ -229,6 +233,8 @@ class Claims:
             self.chains.insert(-1, _value_chain(split[0].pieces))
         if statement.arrow == "<=>" and len(self.chains[-1]) == 1:  # This asserts neither side.
             self.chains[-1][0] = replace(self.chains[-1][0], supposing=None)
+        if self.chains[-1][1:] and self.chains[-1][-1].node.text == "~=":
+            self.chains.append([replace(self.chains[-1][-2], relation="")])  # the last exact line
         is_rounded = "~=" in node.text  # No equation follows from a rounded value.
         is_weaker = is_rounded or stands_alone(self.draft, statement)
         before = [line.node for line in self.chains[-1]]
@@ -239,6 +245,7 @@ class Claims:
         if before[-1].kind == Kind.OR and node in before[-1].args:
             question = "does it pick one of the solutions, for a reason that `where` does not give?"
             self._doubt(piece, question, self._given_fix(statement), only_if_it_helps=True)
+        self._doubt_rounded_bound(statement, before[-1])
         self._doubt_new_names(statement, piece, before)
         self._check_unused(statement)
         self.premise = statement
@@ -292,6 +299,16 @@ class Claims:
             fix = self.source.edited("It does: find a counterexample to =", edits)
             self._doubt(piece, 'does ≠ mean "not always equal"?', fix)
 
+    def _doubt_rounded_bound(self, statement: Statement, before: Node) -> None:
+        """After p > e^-0.1, the bound in p > 0.905 is hardly meant to be exact."""
+        node, piece = statement.node, statement.pieces[0]
+        is_irrational = any(n.kind in (Kind.CALL, Kind.POW) for n in before.walk())
+        if is_irrational and re.fullmatch(r"\w+ [<>]=? -?[0-9]*\.[0-9]{2,}", str(node)):
+            question = (
+                f"is `{node.args[1]}` rounded? A bound is read as exact, so write its formula"
+            )
+            self._doubt(piece, question)
+
     def _doubt_link(self, statement: Statement) -> None:
         piece, previous = statement.pieces[0], self.previous
         follows = self._with_arrow(statement, "=>", "follows")
@@ -334,6 +351,13 @@ def _has_side(node: Node, lone: tuple[Kind, ...]) -> bool:
     """Whether a lone number or name stands on one side of a relation, as in a solution."""
     comparisons = (part for part in node.walk() if part.kind in (Kind.COMPARE, Kind.IN))
     return any(unsigned(side).kind in lone for part in comparisons for side in part.args)
+
+
+def _first_item(statement: Statement) -> Statement:
+    """The w = 2 of a list such as w = 2, b = 1."""
+    piece = statement.pieces[0]
+    is_list = piece.node.kind == Kind.AND
+    return Statement([replace(piece, node=piece.node.args[0])]) if is_list else statement
 
 
 def _line(statement: Statement, relation: str) -> Line:

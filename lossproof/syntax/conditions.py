@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lossproof.syntax.formulas import LINKS, OPERATORS, STATES, Rows, trimmed
 from lossproof.syntax.latex.lexer import is_latex
+from lossproof.syntax.names import BUILT_IN
 from lossproof.syntax.source import Source
 from lossproof.syntax.surface import (
     RELATIONS,
@@ -54,6 +55,7 @@ def without_conditions(row: Items, rows: Rows, source: Source) -> Items:
             continue
         _check_list(before, item, rest, rows, source)
         if is_condition(rest, rows):
+            _check_answer(before, rest, rows, source)
             rows.conditions.append(rest)
             return before
         then = source.edited('It means "so"', [(before[-1].end, rest[0].start, " => ")])
@@ -75,6 +77,27 @@ def _check_condition(word: Item, condition: Items, source: Source) -> None:
     if sides[2:] and not lone_name(sides[1]):
         problem = "a condition would be assumed unchecked; give this calculation a line of its own"
         raise source.error(first[0].start, problem)
+
+
+def _check_answer(before: Items, rest: Items, rows: Rows, source: Source) -> None:
+    """While 3x > 6 is being solved, ", x > 2" may be the answer, which must not be assumed."""
+    last = split(before, *ARROWS)[-1]
+    relations = {sign_of(item) for item in last} & {*RELATIONS}
+    letters = {name_of(item) for item in walk(last)} - {"", "e", "sigma", *BUILT_IN}
+    lists_roots = (
+        is_group(rest[-1], "{") and isinstance(last[-1], Number) and not lone_name(last[:-2])
+    )
+    is_solving = (rows.formulas or last != before) and sign_of(last[0]) not in RELATIONS
+    is_alike = letters == {name_of(item) for item in walk(rest)} - {""}
+    if is_solving and is_alike and (lists_roots or relations <= {"<", ">", "<=", ">="}):
+        word = r" \text{ for } " if is_latex(source.formulas) else " for "
+        span, typed = (before[-1].end, rest[0].start), source.typed(rest[0].start, rest[-1].end)
+        raise source.question(
+            rest[0].start,
+            f"is {typed} the answer, or an assumption?",
+            source.edited("The answer", [(*span, " <=> ")]),
+            source.edited("An assumption", [(*span, word)]),
+        )
 
 
 def _is_point(items: Items) -> bool:

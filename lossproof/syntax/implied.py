@@ -27,7 +27,10 @@ def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
         found = [*_identities(chain, problem, draft)]
         for before, line in itertools.pairwise(chain):
             if line.relation in ARROWS:
-                found += [*_roots(before, line, problem), *_bounds(before, line, problem)]
+                found += [
+                    *_roots(before, line, problem),
+                    *_bounds(before, line, chain[-1], problem),
+                ]
         for claim, question, premises in found:
             line_number = claim.lines[-1].number
             if not source.has_reason(line_number, ONLY_HERE):
@@ -120,25 +123,43 @@ def _roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
 def _solved(line: Line) -> bool:
     """Whether a letter stands alone on one side, and no letter on the other."""
     sides = line.node.args
-    return any(a.kind in _LONE and not names_in(b) for a, b in (sides, sides[::-1]))
+    return sum(bool(names_in(side)) for side in sides) == 1 and _isolates(line.node)
 
 
-def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
+def _bounds(before: Line, line: Line, last: Line, problem: Problem) -> Iterator[_Found]:
     """An inequality that is only rearranged is tight at the same points.
 
     A slip may give a weaker bound, which does follow. And any two true inequalities are
     equivalent, as are two false ones.
     """
-    node, signs = line.node, {before.node.text, line.node.text}
-    if not (signs <= {"<", ">"} or signs <= {"<=", ">="}):
+    node, signs = line.node, {*before.node.text.split(), *line.node.text.split()}
+    if not (before.node.kind == node.kind == Kind.COMPARE and signs <= {*_OPPOSITE}):
         return
-    old, new = (equation(*part.node.args) for part in (before, line))
+    old, new = _tight(before.node), _tight(node)
     question = f"is it meant to be `{before.node}`, rearranged?"
-    if line.relation == "<=>":
+    is_alike = signs <= {"<", ">"} or signs <= {"<=", ">="}
+    if line.relation == "=>" and names_in(new) == names_in(old) != set():
+        is_solved_later = _isolates(last.node) and not _isolates(before.node)
+        if is_solved_later or (len(names_in(new)) == 1 and not _solved(before)):
+            steps = Line(line.number, "", new, ""), Line(line.number, "=>", old, "")
+            kept = problem.assumptions if node.args[2:] or len(names_in(new)) > 1 else ()
+            yield replace(problem, lines=steps, assumptions=kept), question, ()
+    elif line.relation == "<=>" and is_alike and len(node.args) == len(before.node.args) == 2:
         steps = Line(line.number, "", old, ""), Line(line.number, "<=>", new, "")
         cases = node, replace(node, text=_OPPOSITE[node.text])
         premises = tuple(replace(problem, lines=(Line(1, "", case, ""),)) for case in cases)
         yield replace(problem, lines=steps), question, premises
-    elif len(names_in(new)) == 1 and names_in(new) == names_in(old) and not _solved(before):
-        steps = Line(line.number, "", new, ""), Line(line.number, "=>", old, "")
-        yield replace(problem, lines=steps, assumptions=()), question, ()
+
+
+def _tight(inequality: Node) -> Node:
+    """That one of its relations holds with equality."""
+    first, *rest = (equation(*sides) for sides in itertools.pairwise(inequality.args))
+    return Node(Kind.OR, "", (first, *rest)) if rest else first
+
+
+def _isolates(node: Node) -> bool:
+    """Whether a letter stands alone on one side, and on no other."""
+    return any(
+        side.kind == Kind.NAME and sum(side.text in names_in(other) for other in node.args) == 1
+        for side in node.args
+    )

@@ -44,9 +44,9 @@ LINKING_WORDS = {
     **dict.fromkeys(("for all", "for every", "for each"), "forall"),
     **dict.fromkeys(("for", "where", "with", "if", "when", "provided"), "where"),
     **dict.fromkeys(("iff", "if and only if", "equivalently"), "<=>"),
-    **dict.fromkeys(("implies", *CONCLUDING), "=>"),
+    **dict.fromkeys(("implies", "gives", "yields", *CONCLUDING), "=>"),
     **dict.fromkeys(("given", "assume", "suppose"), "given"),
-    **dict.fromkeys(("let", "set"), "let"),
+    **dict.fromkeys(("let", "set", "setting"), "let"),
 }
 
 

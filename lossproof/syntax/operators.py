@@ -111,7 +111,7 @@ def _body(run: Cursor, name: Name, letters: set[str]) -> Node:
     short, is_bracketed = end, is_group(first, "(", "[") and end == start + 1
     while end < len(run.items) and _needs(run.items[end : run.term_end(end)], letters):
         end = run.term_end(end)
-    run.seen.has_bracketed_sum |= is_bracketed
+    run.seen.has_bracketed_sum |= is_bracketed and any(has(r, "+", "-") for r in inner_runs(first))
     if end > short:
         question = ask_reach(run, name, first.start, run.items[short - 1].end, end)
         if run.is_tight or is_bracketed:

@@ -29,6 +29,8 @@ _COMPARED = r" *(?:[<>!]?=|[<>≤≥≠]|\\[gln]eq?) *"
 _BOUND = re.compile(
     rf"(?:^|(?<=[a-z]{{2}} ))([-0-9.]+{_COMPARED})?\\?[^\W\d]+{_COMPARED}-?[0-9.]+$"
 )
+_VALUE = re.compile(r"(?i)^(?!step|case|part|exercise|problem|question|by|from).*[0-9]")
+_NAMES_A_RESULT = re.compile("(?i)min|max|opt|zero|root|creasing|answer|solution|critical|point")
 _STARTS_A_REASON = re.compile(r"(?i)(by|since|because|as|using|from|always)\b")
 
 
@@ -53,6 +55,14 @@ def without_words(row: Items, rows: Rows, source: Source) -> Items:
         if before and goes_on and sign_of(before[-1]) not in (*ARROWS, "given"):
             problem = f'a formula goes on after "{words}"; give it a line of its own, or put it '
             raise source.error(following[0].start, problem + "into the reason")
+        is_heading = source.formulas[item.start : item.end].rstrip(" }").endswith(":")
+        has_value = _VALUE.search(words) and (is_unit or not (before or following or is_heading))
+        is_condition = sign_of(at(following, 0)) == "where" and not has(following, ",", ":", "=>")
+        if has_value or (is_condition and not before and _NAMES_A_RESULT.search(words)):
+            said = source.typed(item.start, row[-1].end)
+            fix = source.edited("Leave it out", [(item.start, row[-1].end, "")])
+            question = f"is {said} an answer? It is checked only if you write it as an equation"
+            raise source.question(item.start, question, fix)
         if not is_unit and not _STARTS_A_REASON.match(words):
             _check_set_apart(item, at(kept, len(kept) - 1), source)
         source.reasons.append((item.start, words))

@@ -72,6 +72,9 @@ _ALWAYS_ASKED = (
         "can {} be left out? Only the result may be rounded",
         {"Round only the result": "≈"},
     ),
+    _Spelling(
+        r"\\[bx]?cancel\{[^{}]*\} *[_^]", "write what is left after {} as a step of its own", {}
+    ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.
@@ -124,11 +127,27 @@ _ASKED_IF_REFUTED = (
         "does {} count derivatives?",
         {"It does": lambda m: "'" * int(m[1])},
     ),
+    _Spelling(r"log +(2|10)(?= *\()", "does {} name a base?", {"It does": r"log_(\1)"}),
     _Spelling(r"\b(ln|log2|log10|log)e\b", "is {} a logarithm of e?", {"It is": r"\1(e)"}),
 )
 
 
+_ROUNDED = re.compile(r"(?:≈|~=|\\approx)[\s&]*[-−]? *([0-9]*\.[0-9]{2,9})(?![0-9e])")
+
+
+def _doubt_rounding(source: Source) -> None:
+    """After ln 2 ≈ 0.69, the last digit of ln 4 ≈ 1.38 is off by no fault of the writer's."""
+    first = re.search(r"≈|~=|\\approx", source.formulas)
+    for found in _ROUNDED.finditer(source.formulas, first.end()) if first else ():
+        digits = len(found[1].partition(".")[2])
+        shorter = f"{Decimal(found[1]):.{digits - 1}f}"
+        fix = source.edited(f"Write only {shorter}", [(*found.span(1), shorter)])
+        question = f"does {found[1]} come from a rounded value? Then its last digit is not reliable"
+        source.doubt(found.start(), question, fix)
+
+
 def check_spellings(source: Source) -> None:
+    _doubt_rounding(source)
     for spelling in (*_ALWAYS_ASKED, *_ASKED_IF_REFUTED):
         found = list(re.finditer(spelling.pattern, source.formulas, re.MULTILINE))
         if found and re.search(spelling.context, source.formulas):

@@ -314,8 +314,10 @@ def doubt_letters(draft: Draft) -> None:
                 "A probability": "0 < pi < 1",
                 "Any number": "pi in R",
             }
-        elif name.endswith(("_prime", "_bar", "const")) or (
-            is_usual and name not in draft.reached(start)
+        elif (
+            name.endswith(("_prime", "_bar", "const"))
+            or name == "C"
+            or (is_usual and name not in draft.reached(start))
         ):
             meanings = {"Any number": f"{name} in R"}
         else:
