@@ -13,7 +13,7 @@ from dataclasses import replace
 from lossproof.syntax.draft import Draft, names_in
 from lossproof.syntax.errors import Place
 from lossproof.syntax.problem import Doubt, Implied, Line, Problem, chains_of
-from lossproof.syntax.source import AS_WRITTEN, ONLY_HERE
+from lossproof.syntax.source import AS_WRITTEN, ONLY_FOLLOWS, ONLY_HERE
 from lossproof.syntax.tree import ARROWS, DERIVATIVES, ZERO, Kind, Node, equation
 
 _LONE = (Kind.NAME, Kind.MEMBER)
@@ -24,21 +24,19 @@ _Found = tuple[Problem, str, tuple[Problem, ...]]  # a claim, the question, and 
 def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
     source = draft.roles.source
     for chain in chains_of(problem.lines):
-        found = [*_identities(chain, problem, draft)]
+        found = [(claim, ONLY_HERE) for claim in _identities(chain, problem, draft)]
         for before, line in itertools.pairwise(chain):
             if line.relation in ARROWS:
-                found += [
-                    *_roots(before, line, problem),
-                    *_bounds(before, line, chain[-1], problem),
-                ]
-        for claim, question, premises in found:
-            line_number = claim.lines[-1].number
-            if not source.has_reason(line_number, ONLY_HERE):
+                claims = *_roots(before, line, problem), *_bounds(before, line, chain[-1], problem)
+                found += [(claim, ONLY_FOLLOWS) for claim in claims]
+        for (claim, question, premises), denial in found:
+            number = claim.lines[-1].number
+            if not source.has_reason(number, denial):
                 fixes = tuple(
-                    source.edited(label, [source.with_reason(line_number, words)])
-                    for label, words in (("Yes", AS_WRITTEN), ("No, only here", ONLY_HERE))
+                    source.edited(label, [source.with_reason(number, words)])
+                    for label, words in (("Yes", AS_WRITTEN), (f"No, {denial}", denial))
                 )
-                yield Implied(claim, Doubt(question, fixes, Place(line_number)), premises)
+                yield Implied(claim, Doubt(question, fixes, Place(number)), premises)
 
 
 def _identities(chain: list[Line], problem: Problem, draft: Draft) -> Iterator[_Found]:

@@ -11,8 +11,8 @@ from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.problem import Doubt, Written
 
 Edit = tuple[int, int, str]  # from where to where, and the new text
-# Two reasons by which a writer answers a question about a line.
-AS_WRITTEN, ONLY_HERE = "as written", "only at this point"
+# The reasons by which a writer answers a question about a line.
+AS_WRITTEN, ONLY_HERE, ONLY_FOLLOWS = "as written", "only at this point", "it only follows"
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from lossproof import Ambiguous, check
+from lossproof import Ambiguous, check, derive
+from lossproof.checker import _lemmas
 from tests.lossproof import answering
 from tests.lossproof.answering import leads_to
 from tests.lossproof.samples import table
@@ -104,6 +105,34 @@ def test_homework_gets_its_verdict_or_a_question_whose_first_fix_leads_there(sta
         assert found.status == status, found.message
         if found.fixes:
             text, where = found.fixes[0].text, found.fixes[0].where
+
+
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        ("d/dx x^3 = 3x = 3", "x = 1"),
+        (r"\frac{d}{dx} x^3 &= 3x \\ &= 3", "x = 1"),
+        ("2p - 1 = 0\n=> 2p - 1 = 1 - 2p = 0  # signs\n=> p = 1/2", ""),
+        ("2p = 1 => p = ±1/2", ""),
+        ("2x > 4 => x > 1", ""),
+    ],
+)
+def test_the_writer_decides_whether_a_valid_step_that_looks_like_a_slip_is_one(text, where):
+    question = outcome(text, where)
+    assert question.status == "asked"
+    assert [outcome(fix.text, fix.where).status for fix in question.fixes] == ["refuted", "proved"]
+
+
+def test_a_question_in_place_of_a_refutation_can_be_answered_with_the_refutation():
+    *_, fix = outcome("log(a + b) = log a + log b\nso a + b = a*b", "a > 0, b > 0").fixes
+    assert fix.label == "Check it as written"
+    assert outcome(fix.text, fix.where).status == "refuted"
+
+
+def test_a_result_that_was_proved_within_a_case_is_not_used_outside_it():
+    lemma = derive("if x > 0 then log(x^2) = 2 log(x)")
+    assert [str(part.node) for part in _lemmas([lemma])[0].assumptions] == ["x > 0"]
+    assert not check("log(x^2) = 2 log(x)", using=[lemma])
 
 
 def test_a_notebook_prints_each_fix_ready_to_paste():
