@@ -9,7 +9,7 @@ from lossproof.syntax.cursor import Cursor
 from lossproof.syntax.errors import NotationError
 from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.names import BUILT_IN, OPERATORS, name_for, slot
-from lossproof.syntax.operators import ask_reach, operator, with_side
+from lossproof.syntax.operators import ask_reach, doubt_side, operator, with_side
 from lossproof.syntax.roles import is_count
 from lossproof.syntax.source import assuming
 from lossproof.syntax.spellings import sigmoid_fixes
@@ -281,6 +281,8 @@ def _binding(run: Cursor, name: Name) -> Node:
     kinds = (Kind.NAME, Kind.MEMBER, Kind.APPLY) if name.text == "diff" else (Kind.NAME,)
     if variable.kind not in kinds or variable.text == "e":
         raise run.refusal(name, usage)
+    if name.text == "limit" and not side:
+        doubt_side(run, variable, parts[2])
     if name.text in ("argmin", "argmax"):
         run.seen.ranges.setdefault(variable.text, set()).add(None)
     return Node(Kind(name.text), side, (body, variable, *rest))

@@ -97,13 +97,19 @@ class Grammar(Cursor):
             raise self.refusal(items[0], "± cannot stand in a subscript; write both names")
         versions = version({"±": "+", "∓": "-"}), version({"±": "-", "∓": "+"})
         # Nothing is solved for in sqrt(4) = ±2, so it claims both values.
-        letters = {name_of(item) for item in walk(left)} - {"", "e", "sigma", *BUILT_IN}
+        first, last = (
+            {name_of(item) for item in walk(side)} - {"", "e", "sigma", *BUILT_IN}
+            for side in (left, rest[-1])
+        )
         is_each = (
             has(items, "!=")
-            or (not counts[0] and (not letters or Sign("∂") in walk(left)))
+            or not (first or last)
+            or (not counts[0] and Sign("∂") in walk(left))
             or (counts[0] and any(counts[1:]))
-            or (counts[0] and not lone_name(rest[-1]))
+            or (counts[0] and (last or not has(items, "=")) and not lone_name(rest[-1]))
         )
+        if not is_each and has(items, "<", ">", "<=", ">="):
+            raise self.refusal(items[0], "± is unclear in an inequality; write both bounds")
         self.source.conventions.append(
             f"± claims {'each' if is_each else 'only one'} of its signs."
         )
@@ -208,7 +214,9 @@ class Grammar(Cursor):
     def _check_neighbours(self) -> None:
         before, item = self.items[self.place - 1], self.items[self.place]
         text = self.source.typed(before.start, item.end)
-        if isinstance(item, Number) and not isinstance(before, Fraction):
+        is_digit = isinstance(before, Number) and sign_of(self.peek(-2)) != "^"
+        is_power = sign_of(self.peek(1)) == "^" and not is_digit  # as in x 2^x
+        if isinstance(item, Number) and not (isinstance(before, Fraction) or is_power):
             fix = self.source.edited("It is a product", [(item.start, item.start, "·")])
             raise self.source.error(item.start, f"an operator is missing in {text}", fix)
         match before, item:

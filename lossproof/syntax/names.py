@@ -38,6 +38,7 @@ SIGNS = {
 }
 # Unlike =>, these words also assert what stands before them.
 CONCLUDING = ("so", "and so", "so that", "thus", "hence", "therefore", "then", "∴", r"\therefore")
+REASON_WORDS = ("by", "since", "because", "as", "using", "from", "assuming")
 # The words that are part of a formula, and the sign that each stands for.
 LINKING_WORDS = {
     **{word: word for word in ("and", "or", "in")},
@@ -46,7 +47,9 @@ LINKING_WORDS = {
     **dict.fromkeys(("iff", "if and only if", "equivalently"), "<=>"),
     **dict.fromkeys(("implies", "gives", "yields", *CONCLUDING), "=>"),
     **dict.fromkeys(("given", "assume", "suppose"), "given"),
-    **dict.fromkeys(("let", "set", "setting"), "let"),
+    **dict.fromkeys(
+        ("let", "set", "setting", "solve", "recall", "similarly", "finally", "now"), "let"
+    ),
 }
 
 

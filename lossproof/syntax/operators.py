@@ -227,7 +227,18 @@ def _limit(run: Cursor, name: Name, below: Items) -> Node:
     variable = _variable(run, name, below[:place])
     point, side = with_side(below[place + 1 :])
     args = _body(run, name, {variable.text}), variable, run.value(point, name.end)
-    return Node(Kind.LIMIT, side or sides[sign_of(below[place])], args)
+    side = side or sides[sign_of(below[place])]
+    if not side:
+        doubt_side(run, variable, point)
+    return Node(Kind.LIMIT, side, args)
+
+
+def doubt_side(run: Cursor, variable: Node, point: Items) -> None:
+    """With 0 < p < 1, a limit at 0 is hardly meant from both sides."""
+    for label, sign in (("From above", "^+"), ("From below", "^-")):
+        if point and variable.text in run.roles.restricted:
+            fix = run.source.edited(label, [(point[-1].end, point[-1].end, sign)])
+            run.source.doubt(point[0].start, "is the limit meant from one side only?", fix)
 
 
 def _optimum(run: Cursor, name: Name, below: Items) -> Node:

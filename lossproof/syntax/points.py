@@ -10,6 +10,7 @@ from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
     RELATIONS,
     Items,
+    Number,
     Sign,
     is_group,
     lone_name,
@@ -32,7 +33,8 @@ def doubt_point(
     start, end = condition[0].start, condition[-1].end
     value = split(split(condition, "and", ",")[0], "=")[-1]
     is_formula = any(map(name_of, walk(value))) and not lone_name(value)
-    if (is_formula and introduces) or condition[1:2] != (Sign("="),):
+    is_exception = condition[1:2] == (Sign("!="),) and not isinstance(value[-1], Number)  # i ≠ j
+    if not is_exception and ((is_formula and introduces) or condition[1:2] != (Sign("="),)):
         return
     arrows = [place for place, item in enumerate(chain) if sign_of(item) in ARROWS]
     chain = chain[max(arrows, default=0) :]
@@ -42,7 +44,7 @@ def doubt_point(
     # Without its last step, a name that is defined and then evaluated would claim nothing.
     known = {name_of(items[0]) for items in earlier if items[0].start < chain[0].start}
     is_new = name and not name.primes and name.text not in {*known, *BUILT_IN, "sigma", "Var", "E"}
-    cut = links[-1] if len(links) > (2 if is_new else 1) else chain[0]
+    cut = links[-1] if len(links) > (2 if is_new else 1) and not is_exception else chain[0]
     typed = source.typed(start, end)
     without = source.edited("Only in the last: check the others", [(cut.start, end, "")])
     moved = source.edited("", [(chain[-1].end, end, "")])

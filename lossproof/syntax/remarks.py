@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from lossproof.syntax.formulas import LINKS, Rows, trimmed
+from lossproof.syntax.names import REASON_WORDS
 from lossproof.syntax.problem import Doubt
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
@@ -31,7 +32,7 @@ _BOUND = re.compile(
 )
 _VALUE = re.compile(r"(?i)^(?!step|case|part|exercise|problem|question|by|from).*[0-9]")
 _NAMES_A_RESULT = re.compile("(?i)min|max|opt|zero|root|creasing|answer|solution|critical|point")
-_STARTS_A_REASON = re.compile(r"(?i)(by|since|because|as|using|from|always)\b")
+_STARTS_A_REASON = re.compile(rf"(?i)({'|'.join(REASON_WORDS)}|always)\b")
 
 
 def without_words(row: Items, rows: Rows, source: Source) -> Items:
@@ -54,7 +55,10 @@ def without_words(row: Items, rows: Rows, source: Source) -> Items:
             goes_on = following and not all(map(_may_be_words, following))
         if before and goes_on and sign_of(before[-1]) not in (*ARROWS, "given"):
             problem = f'a formula goes on after "{words}"; give it a line of its own, or put it '
-            raise source.error(following[0].start, problem + "into the reason")
+            typed = source.typed(following[0].start, following[-1].end)
+            edit = item.start, following[-1].end, rf"\quad \text{{({words} ${typed}$)}}"
+            fixes = [source.edited("It is a reason", [edit])] * (words.lower() in REASON_WORDS)
+            raise source.error(following[0].start, problem + "into the reason", *fixes)
         is_heading = source.formulas[item.start : item.end].rstrip(" }").endswith(":")
         has_value = _VALUE.search(words) and (is_unit or not (before or following or is_heading))
         is_condition = sign_of(at(following, 0)) == "where" and not has(following, ",", ":", "=>")

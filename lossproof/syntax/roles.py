@@ -57,6 +57,7 @@ class Roles:
         subjects: The names that stand alone before ``=`` or ``:=`` in `where` or in a line.
         defined: Those of the last two kinds that `where` defines.
         differentiated: The functions that carry a prime, or stand in dE/dw.
+        restricted: The letters that stand in `where`.
         arrays, random, constants, sets: As declared.
     """
 
@@ -275,6 +276,7 @@ class Roles:
         self.differentiated = {
             use.name.text for use in everywhere if use.name.primes or sign_of(use.after(-1)) == "∂"
         } & self.functions
+        self.restricted = {use.name.text for item in rows.conditions for use in uses(item)}
         self.applied = {self.label(use.name) for use in everywhere if use.arguments()}
         self.assumed = {
             self.label(use.name)

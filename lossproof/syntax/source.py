@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import itertools
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.problem import Doubt, Written
@@ -22,10 +22,6 @@ def _blank(found: re.Match[str]) -> str:
 def _blank_margin(found: re.Match[str]) -> str:
     opened, closed = (found.string.count(bracket, 0, found.start()) for bracket in "()")
     return found[0] if opened > closed else _blank(found)
-
-
-def _power_of_ten(numeral: re.Match[str]) -> str:
-    return f"{numeral[1]}*10^({len(numeral[2])})"
 
 
 _REASON = re.compile(r"(?<!\\)#(?![0-9#](?![^\n\\]*$))([^\n]*)", re.MULTILINE)
@@ -47,12 +43,9 @@ _WRAPPER = re.compile(
 )
 _DECIMAL = r"[\s&]*[-−]?[0-9]*\.[0-9]+(?![0-9]|\s*[-+*/^(])"
 # Each label of a fix, with a pattern and its replacement.
-_NUMERALS: dict[str, tuple[str, str | Callable[[re.Match[str]], str]]] = {
+_NUMERALS: dict[str, tuple[str, str]] = {
     "It is rounded: ≈": (rf"(?<![<>!~:])=(?={_DECIMAL})", "≈"),
     "Round only the result: ≈": (rf"=(?=[^=]*\.[0-9])[-−+*/·×().0-9\s]+[=≈](?={_DECIMAL})", "≈"),
-    "The zeros are rounded": (r"((?:≈|~=|\\approx)\s*-?[0-9]*[1-9])(0+)(?![0-9.])", _power_of_ten),
-    "e is Euler's number, not a power of ten": (r"(?<![\w.])([0-9.]+)e([-+−][0-9]+)", r"\1*e\2"),
-    "+- is ±": (r"\+-", "±"),
 }
 _BASES = {f"log is to base {base}": (r"log(?![\w])", f"log_({base})") for base in (2, 10)}
 _AROUND = 45  # characters shown on each side of a place

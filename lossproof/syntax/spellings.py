@@ -75,6 +75,13 @@ _ALWAYS_ASKED = (
     _Spelling(
         r"\\[bx]?cancel\{[^{}]*\} *[_^]", "write what is left after {} as a step of its own", {}
     ),
+    _Spelling(r"(?i)\b(otherwise|else)\b", 'in place of "{}", write its condition: if z < 0', {}),
+    _Spelling(
+        r"(?<![\w.])([2-9])e(\+)([0-9])(?![0-9])",
+        "is the e in {} Euler's number, or a power of ten?",
+        {"Euler's number": r"\1*e\2\3", "A power of ten": r"\1*10^(\2\3)"},
+        context=r"\A[^\\{]*\Z",  # In LaTeX, it is always a product.
+    ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.
@@ -128,6 +135,18 @@ _ASKED_IF_REFUTED = (
         {"It does": lambda m: "'" * int(m[1])},
     ),
     _Spelling(r"log +(2|10)(?= *\()", "does {} name a base?", {"It does": r"log_(\1)"}),
+    _Spelling(r"(?<=[\w)]) *\+ *-", "does {} mean ±?", {"It does": " ± "}),
+    _Spelling(r"(?<=[0-9)]) *v(?= +\w+ *=)", 'does {} mean "or"?', {"It does": " or"}),
+    _Spelling(
+        r"((?:≈|~=|\\approx)\s*-? *[0-9]*[1-9])(0+)(?![0-9]|\.[0-9])",
+        "are the zeros in {} rounded?",
+        {"They are": lambda m: f"{m[1]}*10^({len(m[2])})"},
+    ),
+    _Spelling(
+        r"(?<![\w.])([2-9])e([-−][0-9])\b",
+        "is the e in {} Euler's number?",
+        {"It is": r"\1*e\2"},
+    ),
     _Spelling(r"\b(ln|log2|log10|log)e\b", "is {} a logarithm of e?", {"It is": r"\1(e)"}),
 )
 

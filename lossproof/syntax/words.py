@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from lossproof.syntax.errors import NotationError
 from lossproof.syntax.formulas import Rows
-from lossproof.syntax.names import BUILT_IN, GREEK, LINKING_WORDS, spelled
+from lossproof.syntax.names import BUILT_IN, GREEK, LINKING_WORDS, REASON_WORDS, spelled
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
     RELATIONS,
@@ -208,7 +208,7 @@ class _Words:
         if has_neighbour and any(len(name_of(word)) > 2 for word in words):
             source, word, start = self.source, name_of(words[0]), words[0].start
             fixes = [assuming(source.written, f"{word} is a name", f"{word} in R")]
-            if not has(run[place:], *RELATIONS):
+            if word in REASON_WORDS or not has(run[place:], *RELATIONS):
                 first = len(_BEFORE_A_REMARK.sub("", before))
                 fixes.insert(0, source.edited("It is a remark", [(first, first, " # ")]))
             elif not place:
