@@ -11,7 +11,7 @@ from lossproof.syntax.declarations import Declarations
 from lossproof.syntax.errors import Fix, Place
 from lossproof.syntax.expansion import Definitions, Expansion, is_whole
 from lossproof.syntax.names import unprimed
-from lossproof.syntax.tree import ARROWS, RANGES, STATEMENTS, Kind, Node, whole_numbers
+from lossproof.syntax.tree import ARROWS, OPTIMA, RANGES, STATEMENTS, Kind, Node, whole_numbers
 
 
 @dataclass(frozen=True)
@@ -140,6 +140,13 @@ class Problem:
         """With the condition of the last chain's case, if it has one, as an assumption."""
         first, *rest = chains_of(self.lines)[-1]
         if not (first.opens_case and rest and rest[0].relation == "=>"):
+            return self
+        # As an assumption, it would also restrict what an expectation or an argmin runs over.
+        nodes = [node for line in (first, *rest) for node in self.expand(line.node).walk()]
+        binders = (*RANGES, *OPTIMA, Kind.LIMIT)
+        running = {unprimed(node.args[1].text) for node in nodes if node.kind in binders}
+        running |= {variable.name for variable in self.declarations.random}
+        if running & {unprimed(node.text) for node in self.expand(first.node).walk()}:
             return self
         return replace(self, assumptions=(*self.assumptions, Assumption(first.node, ())))
 

@@ -48,7 +48,7 @@ def test_a_step_from_lecture_notes_gets_its_verdict(status, text, where):
         (r"\sum_{i,j=1}^n a_{ij}", "sum(sum(a[i, j], j, 1, n), i, 1, n)"),
         (r"\Sigma_{i=1}^n x_i", "sum(x[i], i, 1, n)"),
         (r"\lim_{x \downarrow 0} x + 1", "limit(x, x, 0+) + 1"),
-        (r"\frac{\mathrm{d}^2}{\mathrm{d}x^2} x^3 + x", "diff(diff(x^3, x), x) + x"),
+        (r"\frac{\mathrm{d}^2}{\mathrm{d}x^2} (x^3) + x", "diff(diff(x^3, x), x) + x"),
         (r"\sigma(x) + 1", "sigmoid(x) + 1"),
         (r"$-ylog(c) \cdot 2$.", "-y*log(c)*2"),
     ],

@@ -171,5 +171,7 @@ def test_a_notebook_shows_the_message_and_the_place_of_a_slip():
 
 
 def test_a_step_that_would_be_right_with_eulers_number_gets_a_fix():
-    assert [fix.text for fix in check("e + e - 1 = 2e-1").fixes] == ["e + e - 1 = 2*e-1"]
+    with pytest.raises(ValueError, match="Euler's number") as question:
+        check("e + e - 1 = 2e-1")
+    assert question.value.fixes[0].text == "e + e - 1 = 2*e-1"
     assert not check("1 = 2e-1").fixes
