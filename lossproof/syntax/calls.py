@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import replace
 
 from lossproof.syntax.cursor import Cursor
@@ -298,7 +299,12 @@ def _bare_argument(run: Cursor, name: Name) -> Node:
     """In log 2x the argument is 2x. It ends at the next sign or function."""
     first = run.peek()
     if first is None or sign_of(first):
-        raise run.refusal(name, f"{name.text} is a function; write {name.text}(…)")
+        bare = re.finditer(rf"\b{name.text}\b(?! *[(\w])", run.source.formulas)
+        fix = run.source.edited(
+            f"Call the value {name.text}_0", [(m.end(), m.end(), "_0") for m in bare]
+        )
+        problem = f"{name.text} is a function; write {name.text}(…)"
+        raise run.source.error(name.start, problem, *[fix] * (name.text == "logit"))
     was_tight, run.is_tight = run.is_tight, True
     factors = [run.factor()]
     first_end = run.reached

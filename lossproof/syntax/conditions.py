@@ -87,7 +87,9 @@ def _check_answer(before: Items, rest: Items, rows: Rows, source: Source) -> Non
     lists_roots = (
         is_group(rest[-1], "{") and isinstance(last[-1], Number) and not lone_name(last[:-2])
     )
-    is_solving = (rows.formulas or last != before) and sign_of(last[0]) not in RELATIONS
+    numbers = {item.digits for item in walk(rest) if isinstance(item, Number)}
+    is_bound = isinstance(last[-1], Number) and numbers not in ({"0"}, {"0", "1"})
+    is_solving = (rows.formulas or last != before or is_bound) and sign_of(last[0]) not in RELATIONS
     is_alike = letters == {name_of(item) for item in walk(rest)} - {""}
     if is_solving and is_alike and (lists_roots or relations <= {"<", ">", "<=", ">="}):
         word = r" \text{ for } " if is_latex(source.formulas) else " for "

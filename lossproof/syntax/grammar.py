@@ -301,7 +301,7 @@ class Grammar(Cursor):
             return Node(Kind.TRANSPOSE, "", (base,))
         exponent = self.exponent()
         is_open = script and not isinstance(script, Group) and exponent.text != "T"
-        if script and is_open and (self._is_adjacent() or self.sees("/")):
+        if script and is_open and (self._is_adjacent() or self.sees("*", "/")):
             self._check_exponent(base, first, script)
         return Node(Kind.POW, "", (base, exponent))
 
@@ -310,9 +310,9 @@ class Grammar(Cursor):
         source, end, place, following = self.source, self.reached, self.place, self.peek()
         is_clear = is_function(following) or name_of(following) == "e" or is_group(following, "(")
         is_clear = is_clear and not isinstance(script, Number)
-        if base != EULER and (is_clear or self.sees("/") or isinstance(script, Number)):
+        if base != EULER and (is_clear or self.sees("*", "/") or isinstance(script, Number)):
             return
-        is_division = bool(self.takes("/"))
+        has_sign = bool(self.takes("*", "/"))
         if not self._is_adjacent():
             self.place = place
             return
@@ -321,7 +321,7 @@ class Grammar(Cursor):
         self.place = place
         narrow, wide = (source.bracketed(whole, (script.start, stop)) for stop in (end, whole[1]))
         question = f"{source.typed(*whole)} is ambiguous; write {narrow.label} or {wide.label}"
-        if base == EULER and not is_clear and not is_division:
+        if base == EULER and not is_clear and not has_sign:
             raise source.question(script.start, question, narrow, wide)
         source.doubt(script.start, question, wide, narrow)
 

@@ -27,7 +27,8 @@ def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
         found = [(claim, ONLY_HERE) for claim in _identities(chain, problem, draft)]
         for before, line in itertools.pairwise(chain):
             if line.relation in ARROWS:
-                claims = *_roots(before, line, problem), *_bounds(before, line, chain[-1], problem)
+                claims = [*_roots(before, line, problem), *_cases(before, line, problem)]
+                claims += _bounds(before, line, chain[-1], problem)
                 found += [(claim, ONLY_FOLLOWS) for claim in claims]
         for (claim, question, premises), denial in found:
             number = claim.lines[-1].number
@@ -53,7 +54,8 @@ def _identities(chain: list[Line], problem: Problem, draft: Draft) -> Iterator[_
             question = f"is `{formula}` meant to be the derivative for all values?"
         else:
             general, free = problem, [draft.reached(s) - draft.defined_names() for s in sides]
-            is_hidden = has_arrows and goes_on and free[0] == free[1] != set()
+            is_reduced = set() < free[1] < free[0] and line.node.args[-1:] == (ZERO,)
+            is_hidden = has_arrows and goes_on and (is_reduced or free[0] == free[1] != set())
             is_hidden &= not any(side.kind in _LONE and side.text in free[0] for side in sides)
             question = f"is `{equation(*sides)}` meant to hold for all values?"
         if is_hidden and not any(n.look and n.look.kind == n.kind for n in formula.walk()):
@@ -116,6 +118,28 @@ def _roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
         others = tuple(a for a in problem.assumptions if not unknown & a.node.free_names())
         question = f"is every solution of `{node}` meant to solve `{before.node}`?"
         yield replace(problem, lines=steps, assumptions=others), question, ()
+
+
+def _cases(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
+    """An answer in several parts, such as x > 2 or x < -2, has no more than the solutions."""
+    node, parts = line.node, line.node.args
+    if node.kind not in (Kind.OR, Kind.AND) or len(names_in(node)) != 1 or _solved(before):
+        return
+    steps = Line(line.number, "", node, ""), Line(line.number, "=>", before.node, "")
+    question = f"is every solution of `{node}` meant to solve `{before.node}`?"
+    if all(part.text in (*_OPPOSITE, "!=") and _isolates(part) for part in parts):
+        yield replace(problem, lines=steps), question, ()
+    elif node.kind == Kind.OR and all(part.text == "~=" for part in parts):
+        # A rounded root solves nothing exactly. It is one too many if the others are enough.
+        others = (
+            Node(Kind.OR, "", (*rest, rest[0]))
+            for rest in itertools.combinations(parts, len(parts) - 1)
+        )
+        ranged = (
+            (replace(before, relation=""), replace(line, relation="=>", node=n)) for n in others
+        )
+        premises = tuple(replace(problem, lines=lines, assumptions=()) for lines in ranged)
+        yield replace(problem, lines=steps), question, premises
 
 
 def _solved(line: Line) -> bool:

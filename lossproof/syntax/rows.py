@@ -52,7 +52,8 @@ def rows_of(source: Source) -> Rows:
     check_cases(cases, len([f for f in rows.formulas if f.link not in RELATIONS]), source)
     doubt_reasons(source)
     if re.search(r"\\(under|over)brace", source.formulas) or any(
-        re.match(r"\\text\{[^{}]*\$", source.formulas[start:]) for start, _ in source.reasons
+        re.match(r"\\text\{[^{}]*(\$|[0-9]\.[0-9])", source.formulas[start:])
+        for start, _ in source.reasons
     ):
         source.given.append("The formulas in remarks and at braces were not checked.")
     for condition in rows.conditions:

@@ -43,10 +43,7 @@ _WRAPPER = re.compile(
 )
 _DECIMAL = r"[\s&]*[-−]?[0-9]*\.[0-9]+(?![0-9]|\s*[-+*/^(])"
 # Each label of a fix, with a pattern and its replacement.
-_NUMERALS: dict[str, tuple[str, str]] = {
-    "It is rounded: ≈": (rf"(?<![<>!~:])=(?={_DECIMAL})", "≈"),
-    "Round only the result: ≈": (rf"=(?=[^=]*\.[0-9])[-−+*/·×().0-9\s]+[=≈](?={_DECIMAL})", "≈"),
-}
+_ROUNDED = {"It is rounded: ≈": (rf"(?<![<>!~:])=(?={_DECIMAL})", "≈")}
 _BASES = {f"log is to base {base}": (r"log(?![\w])", f"log_({base})") for base in (2, 10)}
 _AROUND = 45  # characters shown on each side of a place
 
@@ -145,6 +142,6 @@ def assuming(written: Written, label: str, *items: str) -> Fix:
 
 def numeral_fixes(written: Written, is_arithmetic: bool) -> list[Fix]:
     """What else a refuted calculation may mean, such as a rounded value for = 0.611."""
-    rereadings = _NUMERALS | (_BASES if is_arithmetic else {})
+    rereadings = _ROUNDED | (_BASES if is_arithmetic else {})
     texts = {label: re.sub(old, new, written.text) for label, (old, new) in rereadings.items()}
     return [Fix(label, new, written.where) for label, new in texts.items() if new != written.text]

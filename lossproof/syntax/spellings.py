@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import ROUND_DOWN, ROUND_UP, Decimal
 from typing import NamedTuple
 
 from lossproof.syntax.errors import Fix
@@ -25,6 +25,12 @@ def _as_decimal(percentage: re.Match[str]) -> str:
 
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
+# Arithmetic, and its result at the end of the line: 4*0.693 = 2.772.
+_ARITHMETIC = r"[-−+*/·×().0-9 ]"
+_BY_HAND = rf"(?={_ARITHMETIC}*[0-9)] *[-−+*/·×])({_ARITHMETIC}+)([=≈])( *[-−]? *[0-9.]+) *$"
+_CHECK_BOTH: dict[str, str | Callable[[re.Match[str]], str]] = {
+    "Check the result and the arithmetic apart": r"≈\3\n(\1) \2\3"
+}
 _ALWAYS_ASKED = (
     _Spelling(  # In LaTeX, a % that stands apart and has words after it starts a comment.
         r"(?<![0-9.])([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
@@ -67,11 +73,7 @@ _ALWAYS_ASKED = (
     _Spelling(
         r"\\text\{[ (]*(byte|shannon|hartley|per ?cent)s?\b", "the only units are bits and nats", {}
     ),
-    _Spelling(
-        r"(?:≈|~=)[-−+*/·×().0-9 ]*[0-9)] *[-+*/·×][-−+*/·×().0-9 ]+[=≈](?= *[-−]?[0-9.]+ *$)",
-        "can {} be left out? Only the result may be rounded",
-        {"Round only the result": "≈"},
-    ),
+    _Spelling(rf"(?:≈|~=){_BY_HAND}", "is {} worked out from rounded values?", _CHECK_BOTH),
     _Spelling(
         r"\\[bx]?cancel\{[^{}]*\} *[_^]", "write what is left after {} as a step of its own", {}
     ),
@@ -147,22 +149,30 @@ _ASKED_IF_REFUTED = (
         "is the e in {} Euler's number?",
         {"It is": r"\1*e\2"},
     ),
+    _Spelling(
+        rf"(?<![<>!~:])=(?=[^=\n]*\.[0-9]{{2}}.*[=≈]){_BY_HAND}",
+        "is {} worked out from rounded values?",
+        _CHECK_BOTH,
+    ),
     _Spelling(r"\b(ln|log2|log10|log)e\b", "is {} a logarithm of e?", {"It is": r"\1(e)"}),
 )
 
 
-_ROUNDED = re.compile(r"(?:≈|~=|\\approx)[\s&]*[-−]? *([0-9]*\.[0-9]{2,9})(?![0-9e])")
+_ROUNDED = re.compile(r"(?:≈|~=|\\approx)[\s&]*[-−]? *([0-9]{0,9}\.[0-9]{2,9})(?![0-9e])")
 
 
 def _doubt_rounding(source: Source) -> None:
     """After ln 2 ≈ 0.69, the last digit of ln 4 ≈ 1.38 is off by no fault of the writer's."""
-    first = re.search(r"≈|~=|\\approx", source.formulas)
-    for found in _ROUNDED.finditer(source.formulas, first.end()) if first else ():
-        digits = len(found[1].partition(".")[2])
-        shorter = f"{Decimal(found[1]):.{digits - 1}f}"
-        fix = source.edited(f"Write only {shorter}", [(*found.span(1), shorter)])
-        question = f"does {found[1]} come from a rounded value? Then its last digit is not reliable"
-        source.doubt(found.start(), question, fix)
+    text = source.formulas
+    for found in _ROUNDED.finditer(text):
+        rest = text[found.end() :].partition("\n")[2]
+        if re.search(r"≈|~=|\\approx", text[: found.start()]) or found[1] in rest:
+            unit = Decimal(1).scaleb(1 - len(found[1].partition(".")[2]))
+            for way in (ROUND_DOWN, ROUND_UP):
+                shorter = f"{Decimal(found[1]).quantize(unit, way):f}"
+                fix = source.edited(f"Write only {shorter}", [(*found.span(1), shorter)])
+                question = f"does {found[1]} come from rounded values? Then its last digit is off"
+                source.doubt(found.start(), question, fix)
 
 
 def check_spellings(source: Source) -> None:

@@ -116,7 +116,14 @@ def may_be_condition(draft: Draft, statement: Statement, following: Statement) -
         variables_in(draft, right) or _is_target(right)
     )
     has_new_letter = bool(unknowns_in(draft, right) - unknowns_in(draft, left))
-    return not is_worked or has_new_letter or following.arrow == "<=>"
+    answer = run_after(draft, statement)[-1]
+    is_solved = not variables_in(draft, left) and any(
+        side.kind == Kind.NAME and side.text in unknowns_in(draft, left)
+        for part in answer.node.walk()
+        if part.kind == Kind.COMPARE
+        for side in part.args[:1]
+    )
+    return not is_worked or has_new_letter or is_solved or following.arrow == "<=>"
 
 
 def split_condition(draft: Draft, statement: Statement) -> tuple[Statement, Statement] | None:
@@ -143,8 +150,8 @@ def split_condition(draft: Draft, statement: Statement) -> tuple[Statement, Stat
 
 
 def _is_target(node: Node) -> bool:
-    """Whether it is what a derivative is set to: a number or a letter."""
-    return unsigned(node).kind in (Kind.NUMBER, Kind.NAME)
+    """Whether it is what a derivative is set to: a letter, or a number such as 3/4."""
+    return unsigned(node).kind == Kind.NAME or not names_in(node)
 
 
 def is_second_derivative(node: Node) -> bool:
