@@ -81,7 +81,8 @@ def _lemmas(using: Iterable[Derivation]) -> tuple[Problem, ...]:
     for lemma in lemmas:
         if not isinstance(lemma, Derivation):
             raise TypeError(f"using takes results of derive, not a {type(lemma).__name__}")
-    return tuple(lemma._problem.within_case() for lemma in lemmas)
+    problems = (lemma._problem for lemma in lemmas)
+    return tuple(p.chains()[-1].within_case() if p.notes.needs_case else p for p in problems)
 
 
 def _checked(
@@ -132,7 +133,8 @@ def _false_besides(problem: Problem) -> Verdict | None:
         if implied.premises and not any(map(decide, implied.premises)):
             continue
         finding, _ = _first_fault(implied.claim, worker.SECONDS)
-        if finding.status == "refuted" and not finding.is_only_undefined:
+        lists_roots = implied.claim.lines[0].node.kind == Kind.OR  # Each must give it a value.
+        if finding.status == "refuted" and (lists_roots or not finding.is_only_undefined):
             line = implied.claim.lines[-1].number
             point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
             failure = finding.message
@@ -224,7 +226,8 @@ def _decided(problem: Problem, seconds: float) -> tuple[Verdict, int]:
 
 
 def _verdict(problem: Problem, finding: Finding) -> Verdict:
-    notes = problem.notes
+    notes = replace(problem.notes, needs_case=finding.needs_case)
+    problem = replace(problem, notes=notes)
     given = notes.given if finding.status == "proved" else ()
     values = finding.counterexample
     fixes = list(finding.fixes)
@@ -255,15 +258,21 @@ def _first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
         if findings[-1].status != "proved":
             return findings[-1], number
     # The longer message is the one with a reservation.
-    return max(findings, key=lambda finding: len(finding.message)), 0
+    longest = max(findings, key=lambda finding: len(finding.message))
+    return replace(longest, needs_case=any(finding.needs_case for finding in findings)), 0
 
 
 def _finding(chain: Problem, seconds: float) -> Finding:
-    """After "if x > 0", a point with x = -1 refutes nothing."""
+    """After "if x > 0" or "x > 0 =>", a line need not have a value at x = -1."""
     finding = worker.run(_judge, chain, seconds=seconds)
-    if finding.status == "refuted" and (case := chain.within_case()) is not chain:
+    first, *rest = chain.lines
+    only_follows = finding.is_only_undefined and all(line.relation == "=>" for line in rest)
+    may_help = finding.status == "refuted" and (first.opens_case or only_follows)
+    if may_help and (case := chain.within_case()) is not chain:
         with suppress(ValueError):  # The case contradicts the assumptions.
-            return worker.run(_judge, case, seconds=seconds)
+            within = worker.run(_judge, case, seconds=seconds)
+            if first.opens_case or within.status != "undecided":
+                return replace(within, needs_case=True)
     return finding
 
 

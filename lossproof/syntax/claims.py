@@ -16,6 +16,7 @@ from lossproof.syntax.statements import (
     gives_unknown,
     goes_on,
     is_second_derivative,
+    is_solved_later,
     may_be_condition,
     run_after,
     split_condition,
@@ -40,7 +41,7 @@ class Claims:
         self.chains: list[list[Line]] = []
         self.premise: Statement | None = None  # the last condition, while its chain is open
         self.previous: Statement | None = None
-        self.solution: Line | None = None  # while a second derivative interrupts its chain
+        self.solution: Line | None = None  # while a side check interrupts its chain
         statements = draft.statements
         for statement in statements:
             check_form(self.draft, statement)
@@ -63,12 +64,15 @@ class Claims:
         if statement.opening:
             return self._assume(statement)
         self._doubt_new_exercise(statement, following)
-        if self.solution and not self.premise and goes_on(self.draft, statement) and not following:
+        is_answer = any(s.kind in _UNKNOWNS or not names_in(s) for s in statement.sides)
+        is_answer = is_answer and goes_on(self.draft, statement) and not following
+        if self.solution and not self.premise and is_answer:
             self.chains.append([self.solution, *_linked(statement, "=>")])
             return None
         if self.premise and goes_on(self.draft, statement):
             return self._link(statement)
         is_test = any(map(is_second_derivative, statement.node.args))
+        is_test |= not (statement.is_definition or unknowns_in(self.draft, statement.node))
         reached = replace(self.chains[-1][-1], relation="") if self.premise else self.solution
         self.solution = reached if is_test else None
         was_solving, count = bool(self.premise), self._close()
@@ -174,7 +178,8 @@ class Claims:
         """A chain of values. In A = B = 0, the last relation may be a condition on B."""
         split, last = split_condition(self.draft, statement), statement.pieces[-1]
         is_derivative = bool(variables_in(self.draft, statement.node))
-        if split and (following or statement.is_set):
+        is_sign = split and not split[1].sides and not is_solved_later(self.draft, statement)
+        if split and ((following and not is_sign) or statement.is_set):
             identity, condition = split
             if not (statement.is_definition and len(identity.sides) == 2):
                 self.chains.append(_value_chain(identity.pieces))
@@ -235,7 +240,8 @@ class Claims:
             self.chains[-1][0] = replace(self.chains[-1][0], supposing=None)
         if self.chains[-1][1:] and self.chains[-1][-1].node.text == "~=":
             self.chains.append([replace(self.chains[-1][-2], relation="")])  # the last exact line
-        is_rounded = "~=" in node.text  # No equation follows from a rounded value.
+        # No equation follows from x ≈ 1.4, as one does from x = √2 ≈ 1.4.
+        is_rounded = node.text.endswith("~=") and bool(unknowns_in(self.draft, node.args[-2]))
         is_weaker = is_rounded or stands_alone(self.draft, statement)
         before = [line.node for line in self.chains[-1]]
         arrow = "=>" if is_rounded else statement.arrow or ("=>" if is_weaker else "<=>")
@@ -303,7 +309,7 @@ class Claims:
         """After p > e^-0.1, the bound in p > 0.905 is hardly meant to be exact."""
         node, piece = statement.node, statement.pieces[0]
         is_irrational = any(n.kind in (Kind.CALL, Kind.POW) for n in before.walk())
-        if is_irrational and re.fullmatch(r"\w+ [<>]=? -?[0-9]*\.[0-9]{2,}", str(node)):
+        if is_irrational and re.fullmatch(r"\w+ [<>]=? -?[0-9]*\.[0-9]+", str(node)):
             question = (
                 f"is `{node.args[1]}` rounded? A bound is read as exact, so write its formula"
             )

@@ -58,7 +58,7 @@ def without_conditions(row: Items, rows: Rows, source: Source) -> Items:
             _check_answer(before, rest, rows, source)
             rows.conditions.append(rest)
             return before
-        then = source.edited('It means "so"', [(before[-1].end, rest[0].start, " => ")])
+        then = source.edited('It means "so"', [(before[-1].end, rest[0].start, " so ")])
         source.doubt(item.start, "does what follows the comma follow from what is before?", then)
         return without_conditions(
             (*before, replace(Sign("and"), start=item.start), *rest), rows, source

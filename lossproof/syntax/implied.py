@@ -154,6 +154,7 @@ def _bounds(before: Line, line: Line, last: Line, problem: Problem) -> Iterator[
     A slip may give a weaker bound, which does follow. And any two true inequalities are
     equivalent, as are two false ones.
     """
+    before, line, last = map(_exact, (before, line, last))
     node, signs = line.node, {*before.node.text.split(), *line.node.text.split()}
     if not (before.node.kind == node.kind == Kind.COMPARE and signs <= {*_OPPOSITE}):
         return
@@ -171,6 +172,14 @@ def _bounds(before: Line, line: Line, last: Line, problem: Problem) -> Iterator[
         cases = node, replace(node, text=_OPPOSITE[node.text])
         premises = tuple(replace(problem, lines=(Line(1, "", case, ""),)) for case in cases)
         yield replace(problem, lines=steps), question, premises
+
+
+def _exact(line: Line) -> Line:
+    """Without the rounded value in z > ln 3 ≈ 1.10."""
+    node = line.node
+    if not node.text.endswith(" ~="):
+        return line
+    return replace(line, node=Node(node.kind, node.text.removesuffix(" ~="), node.args[:-1]))
 
 
 def _tight(inequality: Node) -> Node:

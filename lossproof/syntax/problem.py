@@ -100,6 +100,7 @@ class Notes:
         ranges: The ranges of free indices, to be assumed if the steps need them.
         points: The questions to ask in place of a proof, if their first fix is refuted.
         implied: What is to be checked as well, once the steps are proved.
+        needs_case: Whether the proof took the first line of a chain as an assumption.
     """
 
     given: tuple[str, ...] = ()
@@ -108,6 +109,7 @@ class Notes:
     ranges: tuple[Assumption, ...] = ()
     points: tuple[Doubt, ...] = ()
     implied: tuple[Implied, ...] = ()
+    needs_case: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,9 +139,9 @@ class Problem:
         return [replace(self, lines=tuple(chain), declarations=declared) for chain in chains]
 
     def within_case(self) -> Problem:
-        """With the condition of the last chain's case, if it has one, as an assumption."""
+        """With the line that the last chain's first => starts from as an assumption."""
         first, *rest = chains_of(self.lines)[-1]
-        if not (first.opens_case and rest and rest[0].relation == "=>"):
+        if not (rest and rest[0].relation == "=>"):
             return self
         # As an assumption, it would also restrict what an expectation or an argmin runs over.
         nodes = [node for line in (first, *rest) for node in self.expand(line.node).walk()]

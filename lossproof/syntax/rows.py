@@ -18,6 +18,7 @@ from lossproof.syntax.source import Source
 from lossproof.syntax.spellings import check_spellings
 from lossproof.syntax.surface import (
     RELATIONS,
+    Group,
     Item,
     Items,
     Sign,
@@ -116,7 +117,8 @@ def _check_gaps(row: Items, source: Source) -> None:
             question = "does a new formula start here, or is this a factor?"
             if re.search("[\n&]", gap):
                 raise source.question(right.start, question, *fixes)
-            source.doubt(right.start, question, *fixes)
+            if not isinstance(right, Group):
+                source.doubt(right.start, question, *fixes)
 
 
 def _check_new_start(before: Items, row: Items, source: Source) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from decimal import ROUND_DOWN, ROUND_UP, Decimal
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from lossproof.syntax.errors import Fix
@@ -168,11 +168,14 @@ def _doubt_rounding(source: Source) -> None:
         rest = text[found.end() :].partition("\n")[2]
         if re.search(r"≈|~=|\\approx", text[: found.start()]) or found[1] in rest:
             unit = Decimal(1).scaleb(1 - len(found[1].partition(".")[2]))
-            for way in (ROUND_DOWN, ROUND_UP):
-                shorter = f"{Decimal(found[1]).quantize(unit, way):f}"
-                fix = source.edited(f"Write only {shorter}", [(*found.span(1), shorter)])
-                question = f"does {found[1]} come from rounded values? Then its last digit is off"
-                source.doubt(found.start(), question, fix)
+            for way in (ROUND_HALF_DOWN, ROUND_HALF_UP):
+                shorter = Decimal(found[1]).quantize(unit, way)
+                if len(shorter.as_tuple().digits) > 1:
+                    fix = source.edited(
+                        f"Write only {shorter:f}", [(*found.span(1), f"{shorter:f}")]
+                    )
+                    question = f"does {found[1]} come from rounded values? Then give fewer digits"
+                    source.doubt(found.start(), question, fix)
 
 
 def check_spellings(source: Source) -> None:

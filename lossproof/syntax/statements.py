@@ -116,14 +116,16 @@ def may_be_condition(draft: Draft, statement: Statement, following: Statement) -
         variables_in(draft, right) or _is_target(right)
     )
     has_new_letter = bool(unknowns_in(draft, right) - unknowns_in(draft, left))
-    answer = run_after(draft, statement)[-1]
-    is_solved = not variables_in(draft, left) and any(
-        side.kind == Kind.NAME and side.text in unknowns_in(draft, left)
-        for part in answer.node.walk()
-        if part.kind == Kind.COMPARE
-        for side in part.args[:1]
-    )
+    is_solved = not variables_in(draft, left) and is_solved_later(draft, statement)
     return not is_worked or has_new_letter or is_solved or following.arrow == "<=>"
+
+
+def is_solved_later(draft: Draft, statement: Statement) -> bool:
+    """Whether one of its letters stands alone on a side of a line that goes on from it."""
+    unknowns = unknowns_in(draft, statement.node)
+    parts = (part for other in run_after(draft, statement) for part in other.node.walk())
+    sides = (side for part in parts if part.kind in (Kind.COMPARE, Kind.IN) for side in part.args)
+    return any(side.kind in (Kind.NAME, Kind.MEMBER) and side.text in unknowns for side in sides)
 
 
 def split_condition(draft: Draft, statement: Statement) -> tuple[Statement, Statement] | None:

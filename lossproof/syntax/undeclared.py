@@ -281,7 +281,16 @@ def _doubt_head(statement: Statement, draft: Draft) -> None:
         return
     unknown = {variable.name for variable in draft.random if variable.law == "any"}
     is_optimum = sides[1].kind in OPTIMA and sides[0] == sides[1].args[1]
-    if sides[0] == EULER or is_optimum or (names_in(sides[0]) & unknown and not names_in(sides[1])):
+    others = set().union(*map(names_in, sides[1:]))
+    is_new = sides[0].kind == Kind.MEMBER or any(map(str.isupper, names_in(sides[0]) - others))
+    is_name = is_new and others and sides[0].kind != Kind.NAME and not statement.is_definition
+    is_name = is_name and all(node.kind not in DERIVATIVES for node in sides[0].walk())
+    if (
+        sides[0] == EULER
+        or is_optimum
+        or is_name
+        or (names_in(sides[0]) & unknown and not names_in(sides[1]))
+    ):
         fix = _from_side(1, statement, draft)
         source.doubt(piece.start, "does the first side only name the value?", fix)
 

@@ -110,8 +110,7 @@ class _Lexer:
 
     def _script(self, token: Token) -> list[Item]:
         # As in plain text, x^(n - 1) and e^-x are read as they are meant.
-        after = [t.text for t in self.stream.waiting[-2:-1]]
-        signed = self.stream.sees("-") and after and re.match(r"[\w\\(]", after[0])
+        signed = re.match(r"\s*-\s*[\w\\(]", self._coming(9))
         if token.text == "_" and (label := _LABEL.match(self._coming(9))):
             word = [self.stream.take() for _ in label[0]]
             return [Sign("_"), Group("", nested(self._inner(word)), "")]
