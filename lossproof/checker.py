@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lossproof import worker
+from lossproof.deciding import decide, decided, first_fault, plain_text, verdict_of
 from lossproof.render import messages
 from lossproof.syntax.errors import Ambiguous, Fix
-from lossproof.syntax.names import filled
 from lossproof.syntax.problem import Doubt, Line, Problem
 from lossproof.syntax.ranges import normalizing_fixes
-from lossproof.syntax.reading import complete, read, reread, working
-from lossproof.syntax.source import AS_WRITTEN, Source, assuming, numeral_fixes
+from lossproof.syntax.reading import complete, read, reread
+from lossproof.syntax.source import AS_WRITTEN, Source, numeral_fixes
 from lossproof.syntax.tree import Kind, Node
-from lossproof.verdict import Derivation, DerivationError, Finding, Verdict
+from lossproof.verdict import Derivation, DerivationError, Verdict
 
 _MOST_OPEN_QUESTIONS = 2  # whose every answer is tried before the writer is asked
 
@@ -101,7 +101,7 @@ def _checked(
                 if first and all(others):
                     return first
         raise
-    verdict, chain = _decided(problem, worker.SECONDS)
+    verdict, chain = decided(problem, worker.SECONDS)
     if verdict.status == "refuted":
         _ask_if_in_doubt(problem, verdict, problem.chains()[chain].lines)
         fixes = numeral_fixes(problem.written, is_arithmetic=not verdict.counterexample)
@@ -123,7 +123,7 @@ def _ask_about_points(problem: Problem) -> None:
         if rest is not None and rest.status == "refuted" and rest.fixes:
             rest = _with_fix(problem, rest.fixes[0])  # It may only lack a range, such as x > 0.
         if rest is not None and rest.status == "refuted" and rest.line in checked:
-            asked = f"{_plain(doubt.question, problem)} Without it: {rest.message}"
+            asked = f"{plain_text(doubt.question, problem)} Without it: {rest.message}"
             raise _question(asked, doubt, problem)
 
 
@@ -132,17 +132,16 @@ def _false_besides(problem: Problem) -> Verdict | None:
     for implied in problem.notes.implied:
         if implied.premises and not any(map(decide, implied.premises)):
             continue
-        finding, _ = _first_fault(implied.claim, worker.SECONDS)
-        lists_roots = implied.claim.lines[0].node.kind == Kind.OR  # Each must give it a value.
-        if finding.status == "refuted" and (lists_roots or not finding.is_only_undefined):
+        finding, _ = first_fault(implied.claim, worker.SECONDS)
+        if finding.status == "refuted" and (implied.needs_value or not finding.is_only_undefined):
             line = implied.claim.lines[-1].number
             point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
             failure = finding.message
             if implied.claim.lines[1:]:
                 failure = messages.not_as_meant(line, point)
             if Source(problem.written).has_reason(line, AS_WRITTEN):
-                return _verdict(problem, replace(finding, line=line, message=failure))
-            asked = _plain(f"{implied.doubt.question} If so: {failure}", problem)
+                return verdict_of(problem, replace(finding, line=line, message=failure))
+            asked = plain_text(f"{implied.doubt.question} If so: {failure}", problem)
             raise _question(asked, implied.doubt, problem)
     return None
 
@@ -164,7 +163,9 @@ def _ask_if_in_doubt(problem: Problem, verdict: Verdict, chain: tuple[Line, ...]
             continue
         failure = verdict.message.removesuffix(messages.notes(verdict.conventions))
         doubt = replace(doubt, fixes=(*doubt.fixes, literal))
-        raise _question(messages.in_doubt(_plain(doubt.question, problem), failure), doubt, problem)
+        raise _question(
+            messages.in_doubt(plain_text(doubt.question, problem), failure), doubt, problem
+        )
 
 
 def _question(asked: str, doubt: Doubt, problem: Problem) -> Ambiguous:
@@ -204,84 +205,3 @@ def _gets_further(problem: Problem, fix: Fix, verdict: Verdict) -> bool:
     except ValueError as error:
         return isinstance(error, Ambiguous)
     return other.status != "refuted" or (other.line or 0) > (verdict.line or 0)
-
-
-def decide(problem: Problem, seconds: float = worker.SECONDS) -> Verdict:
-    """The verdict on a derivation that has been read, with `seconds` for each step."""
-    return _decided(problem, seconds)[0]
-
-
-def _decided(problem: Problem, seconds: float) -> tuple[Verdict, int]:
-    """The verdict, and the chain that it is about. Indices get their ranges only if need be."""
-    finding, chain = _first_fault(problem, seconds)
-    notes = problem.notes
-    if finding.status != "proved" and notes.ranges:
-        said = tuple(messages.index_range(assumption.node) for assumption in notes.ranges)
-        notes = replace(notes, conventions=notes.conventions + said, ranges=())
-        problem = replace(
-            problem, assumptions=problem.assumptions + problem.notes.ranges, notes=notes
-        )
-        finding, chain = _first_fault(problem, seconds)
-    return _verdict(problem, finding), chain
-
-
-def _verdict(problem: Problem, finding: Finding) -> Verdict:
-    notes = replace(problem.notes, needs_case=finding.needs_case)
-    problem = replace(problem, notes=notes)
-    given = notes.given if finding.status == "proved" else ()
-    values = finding.counterexample
-    fixes = list(finding.fixes)
-    if finding.assumptions:
-        label = f"Assume {', '.join(finding.assumptions)}"
-        fixes.append(assuming(problem.written, label, *finding.assumptions))
-    return Verdict(
-        finding.status,
-        finding.line,
-        _plain(finding.message + messages.notes(given + notes.conventions), problem),
-        values and {_plain(name, problem): value for name, value in values.items()},
-        problem,
-        filled(finding.message, (node.text for node in problem.nodes())),
-        working(fixes, problem.written) if not problem.written.strict else (),
-        tuple(_plain(sentence, problem) for sentence in given),
-        tuple(_plain(sentence, problem) for sentence in notes.conventions),
-    )
-
-
-def _first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
-    findings = []
-    for number, chain in enumerate(problem.chains()):
-        try:
-            findings.append(_finding(chain, seconds))
-        except worker.Overrun as overrun:
-            line = overrun.progress if isinstance(overrun.progress, int) else 1
-            return Finding("undecided", line, messages.too_long(line)), number
-        if findings[-1].status != "proved":
-            return findings[-1], number
-    # The longer message is the one with a reservation.
-    longest = max(findings, key=lambda finding: len(finding.message))
-    return replace(longest, needs_case=any(finding.needs_case for finding in findings)), 0
-
-
-def _finding(chain: Problem, seconds: float) -> Finding:
-    """After "if x > 0" or "x > 0 =>", a line need not have a value at x = -1."""
-    finding = worker.run(_judge, chain, seconds=seconds)
-    first, *rest = chain.lines
-    only_follows = finding.is_only_undefined and all(line.relation == "=>" for line in rest)
-    may_help = finding.status == "refuted" and (first.opens_case or only_follows)
-    if may_help and (case := chain.within_case()) is not chain:
-        with suppress(ValueError):  # The case contradicts the assumptions.
-            within = worker.run(_judge, case, seconds=seconds)
-            if first.opens_case or within.status != "undecided":
-                return replace(within, needs_case=True)
-    return finding
-
-
-def _plain(marked: str, problem: Problem) -> str:
-    return filled(marked, (node.text for node in problem.nodes())).replace("`", "")
-
-
-def _judge(problem: Problem) -> Finding:
-    # Imported here, so that only the worker pays for SymPy.
-    from lossproof.judge import judge
-
-    return judge(problem)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from lossproof.analysis.guesses import Guesser
 from lossproof.analysis.loss import ETA, PROBABILITIES, Loss, Range, Values
-from lossproof.checker import decide
+from lossproof.deciding import decide
 from lossproof.render.typeset import latex
 from lossproof.syntax.reading import parse, read
 from lossproof.syntax.tree import Node

@@ -252,6 +252,7 @@ class Claims:
             question = "does it pick one of the solutions, for a reason that `where` does not give?"
             self._doubt(piece, question, self._given_fix(statement), only_if_it_helps=True)
         self._doubt_rounded_bound(statement, before[-1])
+        self._doubt_case(statement)
         self._doubt_new_names(statement, piece, before)
         self._check_unused(statement)
         self.premise = statement
@@ -304,6 +305,20 @@ class Claims:
             edits = [(*span, "=") for span in piece.signs]
             fix = self.source.edited("It does: find a counterexample to =", edits)
             self._doubt(piece, 'does ≠ mean "not always equal"?', fix)
+
+    def _doubt_case(self, statement: Statement) -> None:
+        """In "if n > 0: n p = k => p = k/n", the first equation does not follow from n > 0."""
+        case, piece = self.previous, statement.pieces[0]
+        if case and case.opening and run_after(self.draft, statement):
+            first, last = case.pieces[0], case.pieces[-1]
+            typed, start = (
+                self.source.typed(first.start, last.end),
+                self.source.lines[first.line - 1][0],
+            )
+            text = self.source.edited("", [(start, piece.start, "")]).text
+            fix = replace(assuming(self.source.written, f"It is: assume {typed}", typed), text=text)
+            question = f"is `{statement.node}` to be solved, given {typed}?"
+            self._doubt(piece, question, fix, only_if_it_helps=True)
 
     def _doubt_rounded_bound(self, statement: Statement, before: Node) -> None:
         """After p > e^-0.1, the bound in p > 0.905 is hardly meant to be exact."""

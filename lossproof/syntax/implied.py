@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, names_in
 from lossproof.syntax.errors import Place
-from lossproof.syntax.problem import Doubt, Implied, Line, Problem, chains_of
+from lossproof.syntax.problem import Doubt, Implied, Line, Problem, chains_of, is_factored
 from lossproof.syntax.source import AS_WRITTEN, ONLY_FOLLOWS, ONLY_HERE
 from lossproof.syntax.tree import ARROWS, DERIVATIVES, ZERO, Kind, Node, equation
 
@@ -108,7 +108,7 @@ def _roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
     """Each root or factor that a line lists solves the equation before it, in range or not."""
     node = line.node
     first = node.args[0].args[0] if node.kind == Kind.OR else node.args[0]
-    is_product = node.text == "=" and node.args[1] == ZERO and first.kind in (Kind.MUL, Kind.POW)
+    is_product = is_factored(node)
     is_list = node.kind == Kind.IN or (node.kind == Kind.OR and node.args[0].text == "=")
     is_equation = before.node.kind == Kind.OR or (before.node.text == "=" and not _solved(before))
     letters = problem.expand(before.node).free_names() | problem.expand(node).free_names()

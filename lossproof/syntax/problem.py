@@ -11,7 +11,16 @@ from lossproof.syntax.declarations import Declarations
 from lossproof.syntax.errors import Fix, Place
 from lossproof.syntax.expansion import Definitions, Expansion, is_whole
 from lossproof.syntax.names import unprimed
-from lossproof.syntax.tree import ARROWS, OPTIMA, RANGES, STATEMENTS, Kind, Node, whole_numbers
+from lossproof.syntax.tree import (
+    ARROWS,
+    OPTIMA,
+    RANGES,
+    STATEMENTS,
+    ZERO,
+    Kind,
+    Node,
+    whole_numbers,
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,12 @@ class Implied:
     claim: Problem
     doubt: Doubt
     premises: tuple[Problem, ...] = ()
+
+    @property
+    def needs_value(self) -> bool:
+        """Whether it lists roots or factors, so that an equation without a value there is false."""
+        node = self.claim.lines[0].node
+        return bool(self.claim.lines[1:]) and (node.kind == Kind.OR or is_factored(node))
 
 
 @dataclass(frozen=True)
@@ -242,6 +257,12 @@ def chains_of(lines: Iterable[Line]) -> list[list[Line]]:
             chains.append([])
         chains[-1].append(line)
     return chains
+
+
+def is_factored(node: Node) -> bool:
+    """Whether it says that a product or a power is 0."""
+    is_zero = node.kind == Kind.COMPARE and node.text == "=" and ZERO in node.args
+    return is_zero and any(side.kind in (Kind.MUL, Kind.POW) for side in node.args)
 
 
 def _counts(node: Node) -> bool:

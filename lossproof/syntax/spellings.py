@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from lossproof.syntax.errors import Fix
+from lossproof.syntax.problem import Doubt
 from lossproof.syntax.source import Source
 
 
@@ -25,12 +26,11 @@ def _as_decimal(percentage: re.Match[str]) -> str:
 
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
-# Arithmetic, and its result at the end of the line: 4*0.693 = 2.772.
-_ARITHMETIC = r"[-−+*/·×().0-9 ]"
-_BY_HAND = rf"(?={_ARITHMETIC}*[0-9)] *[-−+*/·×])({_ARITHMETIC}+)([=≈])( *[-−]? *[0-9.]+) *$"
-_CHECK_BOTH: dict[str, str | Callable[[re.Match[str]], str]] = {
-    "Check the result and the arithmetic apart": r"≈\3\n(\1) \2\3"
-}
+# As in ln 2 + ln 3 = 0.693 + 1.099 = 1.792.
+_BY_HAND = re.compile(
+    r"(?:ln|log|sigm|σ|e *\^|sqrt)[^=\n]*=(?=[^=\n]*\. *[0-9]{2})"
+    r"[-−( ]*[0-9.]+[ )]*[-−+*/·×][-−+*/·×().0-9 ]+[=≈]"
+)
 _ALWAYS_ASKED = (
     _Spelling(  # In LaTeX, a % that stands apart and has words after it starts a comment.
         r"(?<![0-9.])([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
@@ -73,7 +73,6 @@ _ALWAYS_ASKED = (
     _Spelling(
         r"\\text\{[ (]*(byte|shannon|hartley|per ?cent)s?\b", "the only units are bits and nats", {}
     ),
-    _Spelling(rf"(?:≈|~=){_BY_HAND}", "is {} worked out from rounded values?", _CHECK_BOTH),
     _Spelling(
         r"\\[bx]?cancel\{[^{}]*\} *[_^]", "write what is left after {} as a step of its own", {}
     ),
@@ -149,11 +148,6 @@ _ASKED_IF_REFUTED = (
         "is the e in {} Euler's number?",
         {"It is": r"\1*e\2"},
     ),
-    _Spelling(
-        rf"(?<![<>!~:])=(?=[^=\n]*\.[0-9]{{2}}.*[=≈]){_BY_HAND}",
-        "is {} worked out from rounded values?",
-        _CHECK_BOTH,
-    ),
     _Spelling(r"\b(ln|log2|log10|log)e\b", "is {} a logarithm of e?", {"It is": r"\1(e)"}),
 )
 
@@ -164,6 +158,10 @@ _ROUNDED = re.compile(r"(?:≈|~=|\\approx)[\s&]*[-−]? *([0-9]{0,9}\.[0-9]{2,9
 def _doubt_rounding(source: Source) -> None:
     """After ln 2 ≈ 0.69, the last digit of ln 4 ≈ 1.38 is off by no fault of the writer's."""
     text = source.formulas
+    for found in _BY_HAND.finditer(text):
+        question = "are these values rounded? Keep them exact, and write ≈ before the result"
+        place = source.place(found.end() - 1)
+        source.doubts.append(Doubt(question, (), place, place.line))
     for found in _ROUNDED.finditer(text):
         rest = text[found.end() :].partition("\n")[2]
         if re.search(r"≈|~=|\\approx", text[: found.start()]) or found[1] in rest:

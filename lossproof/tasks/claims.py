@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from lossproof.checker import decide
+from lossproof.deciding import decide
 from lossproof.render.conditions import conditions
 from lossproof.syntax.errors import NotationError, Place
 from lossproof.syntax.names import BUILT_IN, GREEK, LINKING_WORDS, parts

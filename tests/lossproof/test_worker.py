@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lossproof import check, worker
-from lossproof.checker import decide
+from lossproof.deciding import decide
 from lossproof.syntax.reading import read
 from tests.lossproof.samples import corpus
 
@@ -48,7 +48,7 @@ def stuck_at_line_3(problem):
 
 def test_a_step_that_takes_too_long_is_undecided_at_its_line(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("lossproof.checker._judge", stuck_at_line_3)
+        patch.setattr("lossproof.deciding._judge", stuck_at_line_3)
         verdict = decide(read("1\n= 1\n= 1"), seconds=0.2)
     assert (verdict.status, verdict.line) == ("undecided", 3)
     assert "took too long" in verdict.message
