@@ -43,13 +43,16 @@ print(time.perf_counter() - start)
 """
 
 
-def proofs_and_builds(tools: Path, course: Path) -> dict[str, float]:
+def proofs(tools: Path, course: Path) -> float:
     os.environ["PYTHONPATH"] = str(tools)
-    proofs = float(measure(["-c", PROVE], course).output)
+    return float(measure(["-c", PROVE], course).output)
+
+
+def builds(tools: Path, course: Path) -> dict[str, float]:
+    os.environ["PYTHONPATH"] = str(tools)
     cold = measure(LOSSBOOK, course)
     edit(course / "chapters" / f"{EDITED}.ipynb", nbformat.v4.new_markdown_cell("One sentence."))
     return {
-        "the book's proofs, s": proofs,
         "a cold build, s": cold.seconds,
         "its peak memory, MB": cold.megabytes,
         "a rebuild after an edit to the prose, s": measure(LOSSBOOK, course).seconds,
@@ -80,8 +83,11 @@ def main(commit: str) -> None:
             shutil.copytree(release / "chapters", course / "chapters")
             for settings in ("_config.yml", "_toc.yml"):
                 shutil.copy(release / settings, course)
-            columns.append(proofs_and_builds(tools, course))
+            columns.append(builds(tools, course))
             sites.append(course / "_build" / "html")
+        turns = [[proofs(tools, course) for tools in (release, ROOT)] for _ in range(ROUNDS)]
+        for column, times in zip(columns, zip(*turns, strict=True), strict=True):
+            column["the book's proofs, s"] = statistics.median(times)
         for column, seconds in zip(columns, first_verdicts(*sites), strict=True):
             column["the first verdict in the browser, s"] = seconds
     before, now = columns

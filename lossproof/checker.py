@@ -130,10 +130,10 @@ def _ask_about_points(problem: Problem) -> None:
 def _false_besides(problem: Problem) -> Verdict | None:
     """The verdict on an implied claim that is false, if the writer has said that it is meant."""
     for implied in problem.notes.implied:
-        if implied.premises and not any(map(decide, implied.premises)):
-            continue
         finding, _ = first_fault(implied.claim, worker.SECONDS)
-        if finding.status == "refuted" and (implied.needs_value or not finding.is_only_undefined):
+        is_false = finding.status == "refuted"
+        is_false &= implied.needs_value or not finding.is_only_undefined
+        if is_false and (not implied.premises or any(map(decide, implied.premises))):
             line = implied.claim.lines[-1].number
             point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
             failure = finding.message
