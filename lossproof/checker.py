@@ -110,7 +110,7 @@ def _checked(
         verdict = replace(verdict, fixes=(*helpful, *verdict.fixes))
     if verdict.status == "proved":
         _ask_about_points(problem)
-        if (wrong := _false_besides(problem)) is not None:
+        if (wrong := _check_implied(problem)) is not None:
             return wrong
     return verdict
 
@@ -127,7 +127,7 @@ def _ask_about_points(problem: Problem) -> None:
             raise _question(asked, doubt, problem)
 
 
-def _false_besides(problem: Problem) -> Verdict | None:
+def _check_implied(problem: Problem) -> Verdict | None:
     """The verdict on an implied claim that is false, if the writer has said that it is meant."""
     for implied in problem.notes.implied:
         finding, _ = first_fault(implied.claim, worker.SECONDS)

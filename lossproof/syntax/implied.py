@@ -108,27 +108,29 @@ def _roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
     """Each root or factor that a line lists solves the equation before it, in range or not."""
     node = line.node
     first = node.args[0].args[0] if node.kind == Kind.OR else node.args[0]
-    is_product = is_factored(node)
     is_list = node.kind == Kind.IN or (node.kind == Kind.OR and node.args[0].text == "=")
     is_equation = before.node.kind == Kind.OR or (before.node.text == "=" and not _solved(before))
     letters = problem.expand(before.node).free_names() | problem.expand(node).free_names()
     unknown = {first.text} if is_list and first.kind == Kind.NAME else letters - {"e"}
-    if (is_product or is_list) and is_equation and len(unknown) == 1:
-        steps = Line(line.number, "", node, ""), Line(line.number, "=>", before.node, "")
+    if (is_factored(node) or is_list) and is_equation and len(unknown) == 1:
         others = tuple(a for a in problem.assumptions if not unknown & a.node.free_names())
-        question = f"is every solution of `{node}` meant to solve `{before.node}`?"
-        yield replace(problem, lines=steps, assumptions=others), question, ()
+        yield *_converse(before, line, replace(problem, assumptions=others)), ()
+
+
+def _converse(before: Line, line: Line, problem: Problem) -> tuple[Problem, str]:
+    """The claim that a line implies the line before it, and the question about that."""
+    steps = Line(line.number, "", line.node, ""), Line(line.number, "=>", before.node, "")
+    question = f"is every solution of `{line.node}` meant to solve `{before.node}`?"
+    return replace(problem, lines=steps), question
 
 
 def _cases(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
-    """An answer in several parts, such as x > 2 or x < -2, has no more than the solutions."""
+    """An answer in several parts, such as x > 2 or x < -2, includes nothing but solutions."""
     node, parts = line.node, line.node.args
     if node.kind not in (Kind.OR, Kind.AND) or len(names_in(node)) != 1 or _solved(before):
         return
-    steps = Line(line.number, "", node, ""), Line(line.number, "=>", before.node, "")
-    question = f"is every solution of `{node}` meant to solve `{before.node}`?"
     if all(part.text in (*_OPPOSITE, "!=") and _isolates(part) for part in parts):
-        yield replace(problem, lines=steps), question, ()
+        yield *_converse(before, line, problem), ()
     elif node.kind == Kind.OR and all(part.text == "~=" for part in parts):
         # A rounded root solves nothing exactly. It is one too many if the others are enough.
         others = (
@@ -139,7 +141,7 @@ def _cases(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
             (replace(before, relation=""), replace(line, relation="=>", node=n)) for n in others
         )
         premises = tuple(replace(problem, lines=lines, assumptions=()) for lines in ranged)
-        yield replace(problem, lines=steps), question, premises
+        yield *_converse(before, line, problem), premises
 
 
 def _solved(line: Line) -> bool:

@@ -78,9 +78,9 @@ _ALWAYS_ASKED = (
     ),
     _Spelling(r"(?i)\b(otherwise|else)\b", 'in place of "{}", write its condition: if z < 0', {}),
     _Spelling(
-        r"(?<![\w.])([2-9])e(\+)([0-9])(?![0-9])",
+        r"(?<![\w.])([2-9])e(\+[0-9])(?![0-9])",
         "is the e in {} Euler's number, or a power of ten?",
-        {"Euler's number": r"\1*e\2\3", "A power of ten": r"\1*10^(\2\3)"},
+        {"Euler's number": r"\1*e\2", "A power of ten": r"\1*10^(\2)"},
         context=r"\A[^\\{]*\Z",  # In LaTeX, it is always a product.
     ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
