@@ -7,15 +7,23 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lossproof import worker
-from lossproof.deciding import decide, decided, first_fault, plain_text, verdict_of
+from lossproof.deciding import (
+    algebra_fault,
+    decide,
+    decided,
+    first_fault,
+    plain_text,
+    rounding_doubts,
+    verdict_of,
+)
 from lossproof.render import messages
 from lossproof.syntax.errors import Ambiguous, Fix
-from lossproof.syntax.problem import Doubt, Line, Problem
+from lossproof.syntax.problem import Doubt, Implied, Line, Problem
 from lossproof.syntax.ranges import normalizing_fixes
 from lossproof.syntax.reading import complete, read, reread
-from lossproof.syntax.source import AS_WRITTEN, Source, numeral_fixes
+from lossproof.syntax.source import AS_WRITTEN, Source, base_fixes
 from lossproof.syntax.tree import Kind, Node
-from lossproof.verdict import Derivation, DerivationError, Verdict
+from lossproof.verdict import Derivation, DerivationError, Finding, Verdict
 
 _MOST_OPEN_QUESTIONS = 2  # whose every answer is tried before the writer is asked
 
@@ -103,8 +111,11 @@ def _checked(
         raise
     verdict, chain = decided(problem, worker.SECONDS)
     if verdict.status == "refuted":
-        _ask_if_in_doubt(problem, verdict, problem.chains()[chain].lines)
-        fixes = numeral_fixes(problem.written, is_arithmetic=not verdict.counterexample)
+        rounding = rounding_doubts(problem, verdict)
+        doubts = *problem.notes.doubts, *(doubt for doubt in rounding if doubt.question)
+        _ask_if_in_doubt(problem, verdict, problem.chains()[chain].lines, doubts)
+        fixes = [fix for doubt in rounding if not doubt.question for fix in doubt.fixes]
+        fixes += [] if verdict.counterexample else base_fixes(problem.written)
         helpful = [fix for fix in fixes if _gets_further(problem, fix, verdict)]
         helpful += [fix for fix in normalizing_fixes(problem) if _with_fix(problem, fix)]
         verdict = replace(verdict, fixes=(*helpful, *verdict.fixes))
@@ -130,29 +141,40 @@ def _ask_about_points(problem: Problem) -> None:
 def _check_implied(problem: Problem) -> Verdict | None:
     """The verdict on an implied claim that is false, if the writer has said that it is meant."""
     for implied in problem.notes.implied:
-        finding, _ = first_fault(implied.claim, worker.SECONDS)
-        is_false = finding.status == "refuted"
-        is_false &= implied.needs_value or not finding.is_only_undefined
-        if is_false and (not implied.premises or any(map(decide, implied.premises))):
-            line = implied.claim.lines[-1].number
-            point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
-            failure = finding.message
-            if implied.claim.lines[1:]:
-                failure = messages.not_as_meant(line, point)
+        if finding := _implied_fault(implied):
+            line, failure = implied.claim.lines[-1].number, finding.message
             if Source(problem.written).has_reason(line, AS_WRITTEN):
-                return verdict_of(problem, replace(finding, line=line, message=failure))
+                return verdict_of(problem, replace(finding, line=line))
             asked = plain_text(f"{implied.doubt.question} If so: {failure}", problem)
             raise _question(asked, implied.doubt, problem)
     return None
 
 
-def _ask_if_in_doubt(problem: Problem, verdict: Verdict, chain: tuple[Line, ...]) -> None:
+def _implied_fault(implied: Implied) -> Finding | None:
+    if implied.is_algebra:
+        return algebra_fault(implied.claim)
+    finding, _ = first_fault(implied.claim, worker.SECONDS)
+    if finding.status != "refuted" or (finding.is_only_undefined and not implied.needs_value):
+        return None
+    if implied.premises and not any(map(decide, implied.premises)):
+        return None
+    if implied.claim.lines[1:]:
+        point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
+        return replace(
+            finding, message=messages.not_as_meant(implied.claim.lines[-1].number, point)
+        )
+    return finding
+
+
+def _ask_if_in_doubt(
+    problem: Problem, verdict: Verdict, chain: tuple[Line, ...], doubts: tuple[Doubt, ...]
+) -> None:
     """A refutation stands only if the writer would accept its point."""
     source = Source(problem.written)
     if not verdict.line or source.has_reason(verdict.line, AS_WRITTEN):
         return
     literal = source.edited("Check it as written", [source.with_reason(verdict.line, AS_WRITTEN)])
-    for doubt in sorted(problem.notes.doubts, key=lambda d: (not d.only_if_it_helps, not d.line)):
+    for doubt in sorted(doubts, key=lambda d: (not d.only_if_it_helps, not d.line)):
         if doubt.line not in (None, verdict.line) or doubt.chain not in (None, chain[0]):
             continue
         if doubt.only_if_it_helps and not _gets_further(problem, doubt.fixes[0], verdict):

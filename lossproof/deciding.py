@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from lossproof import worker
 from lossproof.render import messages
 from lossproof.syntax.names import filled
-from lossproof.syntax.problem import Problem
+from lossproof.syntax.problem import Doubt, Line, Problem, is_by_hand, links_of
 from lossproof.syntax.reading import working
 from lossproof.syntax.source import assuming
 from lossproof.verdict import Finding, Verdict
@@ -56,10 +59,10 @@ def verdict_of(problem: Problem, finding: Finding) -> Verdict:
 
 
 def first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
-    findings = []
+    findings: list[Finding] = []
     for number, chain in enumerate(problem.chains()):
         try:
-            findings.append(_finding(chain, seconds))
+            findings += _findings(chain, problem, seconds)
         except worker.Overrun as overrun:
             line = overrun.progress if isinstance(overrun.progress, int) else 1
             return Finding("undecided", line, messages.too_long(line)), number
@@ -68,6 +71,25 @@ def first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
     # The longer message is the one with a reservation.
     longest = max(findings, key=lambda finding: len(finding.message))
     return replace(longest, needs_case=any(finding.needs_case for finding in findings)), 0
+
+
+def _findings(chain: Problem, problem: Problem, seconds: float) -> Iterator[Finding]:
+    """Up to the first fault. A calculation with rounded values makes several claims."""
+    claims: list[Problem] | Finding = [chain]
+    if any(is_by_hand(side) for _, side in links_of(chain.lines)):
+        claims = worker.run(_exact_claims, chain, problem.lines, seconds=seconds)
+    if isinstance(claims, Finding):
+        yield claims
+        return
+    for claim in claims:
+        finding, message = _finding(claim, seconds), claim.lines[-1].if_false
+        yield (
+            replace(finding, message=message)
+            if message and finding.status == "refuted"
+            else finding
+        )
+        if finding.status != "proved":
+            return
 
 
 def _finding(chain: Problem, seconds: float) -> Finding:
@@ -88,8 +110,45 @@ def plain_text(marked: str, problem: Problem) -> str:
     return filled(marked, (node.text for node in problem.nodes())).replace("`", "")
 
 
+def rounding_doubts(problem: Problem, verdict: Verdict) -> list[Doubt]:
+    """The question to ask, if rounding explains a refutation."""
+    if verdict.line and re.search(r"[0-9]?\.[0-9]", problem.written.text):
+        with suppress(worker.Overrun):
+            return worker.run(_rounding_doubts, problem, verdict.line, verdict.counterexample or {})
+    return []
+
+
+def algebra_fault(step: Problem) -> Finding | None:
+    """What shows that a valid step is not a rearrangement."""
+    with suppress(worker.Overrun):
+        if factor := worker.run(_new_factor, step):
+            line = step.lines[-1].number
+            return Finding("refuted", line, messages.new_factor(line, factor), {})
+    return None
+
+
+# These import late, so that only the worker pays for SymPy and mpmath.
+
+
+def _exact_claims(chain: Problem, text: tuple[Line, ...]) -> list[Problem] | Finding:
+    from lossproof.rounding.by_hand import exact_claims
+
+    return exact_claims(chain, text)
+
+
+def _rounding_doubts(problem: Problem, line: int, point: dict[str, Any]) -> list[Doubt]:
+    from lossproof.rounding.doubts import rounding_doubt
+
+    return list(filter(None, [rounding_doubt(problem, line, point)]))
+
+
+def _new_factor(step: Problem) -> str:
+    from lossproof.search.rearranging import new_factor
+
+    return new_factor(step)
+
+
 def _judge(problem: Problem) -> Finding:
-    # Imported here, so that only the worker pays for SymPy.
     from lossproof.judge import judge
 
     return judge(problem)

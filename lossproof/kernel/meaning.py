@@ -313,6 +313,8 @@ def compared(
     sides = first.term(left), second.term(right)
     if relation != "~=":
         return Sign(sides[0] - sides[1], entry(RELATIONS, relation)), sides
+    if unsigned(right).kind != Kind.NUMBER:
+        raise Unknown(right)
     # A rounded number is within half a unit of its last digit.
     half = sp.Integer(10) ** Decimal(unsigned(right).text).as_tuple().exponent / 2
     error = sides[0] - sides[1]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
+from decimal import Context, Inexact
 
 from lossproof.syntax.problem import Step
 from lossproof.syntax.shapes import as_written
@@ -165,7 +167,7 @@ def unequal(
 ) -> str:
     """Two values that do not stand in their relation."""
     last = step.after if step.before else step.after.args[-1]
-    a, b = _shown(numerals[0]), _as_typed(last, numerals[1])
+    a, b = map(_as_typed, (step.before or step.after.args[0], last), numerals)
     first, second = _names(step)
     if entry:
         first, second = f"entry `{list(entry)}` of {first}", f"that of {second}"
@@ -210,6 +212,30 @@ def not_as_meant(line: int, values: Values) -> str:
     return f"Line {line} does not match the line before it{_at(values)}."
 
 
+def new_factor(line: int, factor: str) -> str:
+    return f"Line {line} has a factor `{factor}` that rearranging the line before does not give."
+
+
+def misrounded(line: int, numeral: Node, value: Node, size: float) -> str:
+    about = f"{abs(size):.{max(4, len(numeral.text))}g}"
+    return f"Line {line} is false. `{numeral}` stands for `{value}`, which is about `{about}`."
+
+
+def unknown_rounding(line: int) -> str:
+    return (
+        f"In line {line}, it is not clear which values were rounded. Before the ≈, add a step "
+        "that shows each of them as a formula."
+    )
+
+
+def too_few_digits(line: int) -> str:
+    return f"In line {line}, rounding changes the value by more than a tenth. Keep more digits."
+
+
+def rounded_given(line: int) -> str:
+    return f"Line {line} is taken as given, so it needs exact values."
+
+
 def in_doubt(question: str, failure: str) -> str:
     end = "" if question.endswith("?") else "."
     return f"{question}{end} As it is read now: {failure}"
@@ -223,7 +249,13 @@ def _shown(numeral: Numeral) -> str:
 def _as_typed(side: Node, numeral: Numeral) -> str:
     """0.848, and not 106/125."""
     is_decimal = unsigned(side).kind == "number" and "." in str(side)
-    return f"`{side}`".replace("`-", "`−") if is_decimal else _shown(numeral)
+    if is_decimal:
+        return f"`{side}`".replace("`-", "`−")
+    if "." in str(side) and (found := re.fullmatch(r"(−?)([0-9]+)/([0-9]+)", numeral[0])):
+        context = Context(prec=8)
+        value = context.divide(int(found[2]), int(found[3]))
+        return _shown((f"{found[1]}{value:f}", not context.flags[Inexact]))
+    return _shown(numeral)
 
 
 def _headline(step: Step) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
@@ -137,6 +136,7 @@ class Claims:
             self.chains.append(_value_chain(statement.pieces))
             is_last = statement is self.draft.statements[-1]
             is_doubtful = not is_last or (self.previous and sides[1:] == (ZERO,))
+            is_doubtful = is_doubtful or "solve" in statement.pieces[0].reason.lower()
             self._doubt_unequal(statement)
             if not is_numeric and (is_doubtful or self._derivative_before()):
                 self._doubt_claim(statement)
@@ -189,17 +189,18 @@ class Claims:
             self._assume_after(statement, condition)
         elif split and is_derivative and split[1].sides:
             self.chains += [_value_chain(part.pieces) for part in split]
-            at = self.source.formulas.rfind("=", 0, last.end)
-            fix = self.source.edited("It is a condition", [(at, at + 1, "=!")])
             if not self.source.points:  # With "when x = 2", it is a claim about that point.
                 question = f"is `{split[1].node}` a condition to solve, or an identity?"
-                self._doubt(last, question, fix)
+                self._doubt(last, question, self._condition_fix(last))
         else:
             self.chains.append(_value_chain(statement.pieces))
             if following and may_be_condition(self.draft, statement, following):
                 self._doubt(statement.pieces[0], _IDENTITY_OR_CONDITION, self._given_fix(statement))
             elif self._derivative_before() and gives_unknown(self.draft, statement):
                 self._doubt_claim(statement)
+            elif following and is_derivative and statement.sides[2:]:
+                question = "is its last equation a condition to solve?"
+                self._doubt(last, question, self._condition_fix(last), only_if_proved=True)
 
     def _assume(self, statement: Statement) -> None:
         """Start a chain from a condition. After "given", the condition before it still holds."""
@@ -251,7 +252,6 @@ class Claims:
         if before[-1].kind == Kind.OR and node in before[-1].args:
             question = "does it pick one of the solutions, for a reason that `where` does not give?"
             self._doubt(piece, question, self._given_fix(statement), only_if_it_helps=True)
-        self._doubt_rounded_bound(statement, before[-1])
         self._doubt_case(statement)
         self._doubt_new_names(statement, piece, before)
         self._check_unused(statement)
@@ -288,6 +288,10 @@ class Claims:
         edits = [self._with_word(statement.pieces[0], "given") for statement in statements]
         return self.source.edited(f"Take line {statements[-1].pieces[0].line} as given", edits)
 
+    def _condition_fix(self, last: Piece) -> Fix:
+        at = self.source.formulas.rfind("=", 0, last.end)
+        return self.source.edited("It is a condition", [(at, at + 1, "=!")])
+
     def _zero_fixes(self) -> list[Fix]:
         if not (self.previous and self._derivative_before()):
             return []
@@ -319,16 +323,6 @@ class Claims:
             fix = replace(assuming(self.source.written, f"It is: assume {typed}", typed), text=text)
             question = f"is `{statement.node}` to be solved, given {typed}?"
             self._doubt(piece, question, fix, only_if_it_helps=True)
-
-    def _doubt_rounded_bound(self, statement: Statement, before: Node) -> None:
-        """After p > e^-0.1, the bound in p > 0.905 is hardly meant to be exact."""
-        node, piece = statement.node, statement.pieces[0]
-        is_irrational = any(n.kind in (Kind.CALL, Kind.POW) for n in before.walk())
-        if is_irrational and re.fullmatch(r"\w+ [<>]=? -?[0-9]*\.[0-9]+", str(node)):
-            question = (
-                f"is `{node.args[1]}` rounded? A bound is read as exact, so write its formula"
-            )
-            self._doubt(piece, question)
 
     def _doubt_link(self, statement: Statement) -> None:
         piece, previous = statement.pieces[0], self.previous

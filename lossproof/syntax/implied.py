@@ -9,16 +9,29 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from lossproof.syntax.draft import Draft, names_in
 from lossproof.syntax.errors import Place
-from lossproof.syntax.problem import Doubt, Implied, Line, Problem, chains_of, is_factored
+from lossproof.syntax.problem import Doubt, Implied, Line, Problem, chains_of, is_factored, links_of
 from lossproof.syntax.source import AS_WRITTEN, ONLY_FOLLOWS, ONLY_HERE
-from lossproof.syntax.tree import ARROWS, DERIVATIVES, ZERO, Kind, Node, equation
+from lossproof.syntax.tree import (
+    ARROWS,
+    DERIVATIVES,
+    ZERO,
+    Kind,
+    Node,
+    equation,
+    half_unit,
+    product_of,
+    unsigned,
+)
 
 _LONE = (Kind.NAME, Kind.MEMBER)
 _OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<"}
-_Found = tuple[Problem, str, tuple[Problem, ...]]  # a claim, the question, and its premises
+_GAP = "gap of the sides"  # a name that nobody can type
+# A claim, the question, and its premises. These are None if only its algebra is in question.
+_Found = tuple[Problem, str, tuple[Problem, ...] | None]
 
 
 def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
@@ -29,6 +42,7 @@ def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
             if line.relation in ARROWS:
                 claims = [*_roots(before, line, problem), *_cases(before, line, problem)]
                 claims += _bounds(before, line, chain[-1], problem)
+                claims += _rearranged(before, line, problem)
                 found += [(claim, ONLY_FOLLOWS) for claim in claims]
         for (claim, question, premises), denial in found:
             number = claim.lines[-1].number
@@ -37,7 +51,9 @@ def implied_claims(problem: Problem, draft: Draft) -> Iterator[Implied]:
                     source.edited(label, [source.with_reason(number, words)])
                     for label, words in (("Yes", AS_WRITTEN), (f"No, {denial}", denial))
                 )
-                yield Implied(claim, Doubt(question, fixes, Place(number)), premises)
+                yield Implied(
+                    claim, Doubt(question, fixes, Place(number)), premises or (), premises is None
+                )
 
 
 def _identities(chain: list[Line], problem: Problem, draft: Draft) -> Iterator[_Found]:
@@ -131,17 +147,43 @@ def _cases(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
         return
     if all(part.text in (*_OPPOSITE, "!=") and _isolates(part) for part in parts):
         yield *_converse(before, line, problem), ()
-    elif node.kind == Kind.OR and all(part.text == "~=" for part in parts):
-        # A rounded root solves nothing exactly. It is one too many if the others are enough.
-        others = (
-            Node(Kind.OR, "", (*rest, rest[0]))
-            for rest in itertools.combinations(parts, len(parts) - 1)
+    elif node.kind == Kind.OR:
+        yield from _rounded_roots(before, line, problem)
+
+
+def _rounded_roots(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
+    """The two sides of the equation cross within half a unit of each rounded root in a list."""
+    roots, unknown, links = line.node.args, line.node.args[0].args[0], links_of([before])
+    is_equation = before.node.kind != Kind.AND and {side.relation for _, side in links} == {"="}
+    if not (is_equation and all(root.text == "~=" and root.args[0] == unknown for root in roots)):
+        return
+    letter = unknown if unknown.kind == Kind.NAME else Node(Kind.NAME, "the unknown")
+    gap = product_of([Node(Kind.ADD, "+-", (a.node, b.node)) for a, b in links])
+    gap = gap.changed(lambda part: letter if part == unknown else part)
+    if problem.expand(gap).free_names() != {letter.text}:
+        return
+    definitions = *problem.definitions, (Node(Kind.CALL, _GAP, (letter,)), gap)
+    general = replace(problem, definitions=definitions, assumptions=())
+    for root in roots:
+        value = root.args[1]
+        # Two roots that are listed close together must not be the same one.
+        gaps = (abs(Decimal(str(value)) - Decimal(str(other.args[1]))) / 2 for other in roots)
+        half = Node(
+            Kind.NUMBER, f"{min(half_unit(unsigned(value)), *filter(None, gaps), Decimal(1)):f}"
         )
-        ranged = (
-            (replace(before, relation=""), replace(line, relation="=>", node=n)) for n in others
-        )
-        premises = tuple(replace(problem, lines=lines, assumptions=()) for lines in ranged)
-        yield *_converse(before, line, problem), premises
+        ends = [Node(Kind.CALL, _GAP, (Node(Kind.ADD, s, (value, half)),)) for s in ("++", "+-")]
+        crosses = Node(Kind.COMPARE, "<=", (product_of(ends), ZERO))
+        claim = Line(line.number, "", crosses, "", if_false=f"No solution rounds to `{value}`.")
+        yield replace(general, lines=(claim,)), f"is `{root}` meant to solve `{before.node}`?", ()
+
+
+def _rearranged(before: Line, line: Line, problem: Problem) -> Iterator[_Found]:
+    """A step may do more than rearrange if it starts from a solution, or builds on a whole side."""
+    old, new = before.node, line.node
+    is_built_on = any(side.args and side in new.walk() for side in old.args) and not _isolates(new)
+    if old.kind == Kind.COMPARE and not (_isolates(old) or is_built_on):
+        steps = replace(before, relation=""), replace(line, relation="=>")
+        yield replace(problem, lines=steps), f"is it meant to be `{old}`, rearranged?", None
 
 
 def _solved(line: Line) -> bool:

@@ -10,8 +10,12 @@ from lossproof.syntax.tree import RANGES, Kind, Node, signed, unsigned
 _INFINITY = Node(Kind.INFINITY)
 
 
-def check_placement(node: Node, line: int | None) -> None:
-    """Refuse infinity where a real number is needed, and ≈ before anything but a numeral."""
+def check_placement(node: Node, line: int | None, by_hand: bool = False) -> None:
+    """Refuse infinity where a real number is needed, and ≈ before anything but a numeral.
+
+    If it may be a calculation `by_hand`, a formula with a decimal may also follow its own ≈.
+    """
+    root = node
 
     def refuse(problem: str) -> ValueError:
         return NotationError(problem, Place(line))
@@ -28,7 +32,8 @@ def check_placement(node: Node, line: int | None) -> None:
             args.pop()
         if node.kind == Kind.COMPARE:
             for relation, side in zip(node.text.split(), args[1:], strict=True):
-                if relation == "~=" and unsigned(side).kind != Kind.NUMBER:
+                is_rounded = by_hand and node is root and re.search(r"\.[0-9]", str(side))
+                if relation == "~=" and unsigned(side).kind != Kind.NUMBER and not is_rounded:
                     raise refuse(f"≈ is followed by a rounded number such as 0.85, not by {side}")
             limit = any(part.kind == Kind.LIMIT for part in args[-2].walk())
             ends = node.text.split()[-1] == "=" and unsigned(args[-1]) == _INFINITY

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -19,6 +19,7 @@ from lossproof.syntax.tree import (
     ZERO,
     Kind,
     Node,
+    unsigned,
     whole_numbers,
 )
 
@@ -32,6 +33,7 @@ class Line:
     # If the line is assumed without the word "suppose": the fix that adds that word.
     supposing: Fix | None = field(default=None, compare=False)
     opens_case: bool = False  # It is assumed for its whole chain, as after "if".
+    if_false: str = field(default="", compare=False)  # the message, if it was not typed as it is
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class Implied:
     claim: Problem
     doubt: Doubt
     premises: tuple[Problem, ...] = ()
+    is_algebra: bool = False  # The claim is that its step is a rearrangement.
 
     @property
     def needs_value(self) -> bool:
@@ -257,6 +260,29 @@ def chains_of(lines: Iterable[Line]) -> list[list[Line]]:
             chains.append([])
         chains[-1].append(line)
     return chains
+
+
+def sides_of(lines: Sequence[Line]) -> list[Line]:
+    """A comparison and the lines that go on from it, with one line for each side."""
+    first, *rest = lines
+    if first.node.kind != Kind.COMPARE:
+        return [] if first.node.kind in STATEMENTS else list(lines)
+    sides = zip(["", *first.node.text.split()], first.node.args, strict=True)
+    return [*(Line(first.number, relation, side, "") for relation, side in sides), *rest]
+
+
+def links_of(chain: Sequence[Line]) -> list[tuple[Line, Line]]:
+    """Each two sides that a relation joins. The second holds the relation."""
+    if chain[1:] and chain[1].relation not in ARROWS:
+        return list(itertools.pairwise(sides_of(chain)))
+    parts = (replace(line, node=n) for line in chain for n in line.node.walk())
+    comparisons = (part for part in parts if part.node.kind == Kind.COMPARE)
+    return [link for part in comparisons for link in itertools.pairwise(sides_of([part]))]
+
+
+def is_by_hand(side: Line) -> bool:
+    """Whether it follows ≈, and is a calculation with rounded values and not just one."""
+    return side.relation == "~=" and unsigned(side.node).kind != Kind.NUMBER
 
 
 def is_factored(node: Node) -> bool:

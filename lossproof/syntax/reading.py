@@ -17,7 +17,7 @@ from lossproof.syntax.grammar import Grammar
 from lossproof.syntax.implied import implied_claims
 from lossproof.syntax.names import GREEK
 from lossproof.syntax.placement import check_placement, with_rounded_numbers
-from lossproof.syntax.problem import Assumption, Notes, Problem, Written
+from lossproof.syntax.problem import Assumption, Notes, Problem, Written, is_by_hand, links_of
 from lossproof.syntax.quantities import separate_quantities, settle_quantities
 from lossproof.syntax.ranges import close_sums, free_ranges
 from lossproof.syntax.roles import Roles
@@ -295,9 +295,11 @@ def _checked(draft: Draft, claims: Claims) -> Problem:
     lines = tuple(line for chain in claims.chains for line in chain)
     problem = Problem(lines, tuple(draft.definitions), stated, declarations, written=source.written)
     for statement in draft.statements:
-        check_placement(statement.node, statement.pieces[-1].line)
+        check_placement(statement.node, statement.pieces[-1].line, not source.written.strict)
     for node in draft.given():
         check_placement(node, None)
+    if any(is_by_hand(side) for chain in claims.chains for _, side in links_of(chain)):
+        source.given.append("The steps after ≈ start from rounded values.")
     ambiguity.check_names(problem)
     problem = replace(problem, assumptions=assumptions(problem, conditions))
     given, steps = _given(problem), problem.steps()

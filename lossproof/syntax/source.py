@@ -32,7 +32,7 @@ _MARGIN = re.compile(
 )
 # (a) or (2) at an end of a line, where it may also be a factor.
 _LABEL = re.compile(
-    r"(?m)(?:^ *(\( *(?:[0-9]+[a-h]?|[a-hv]) *\)|Q[0-9]+)"
+    r"(?m)(?:^ *(\( *(?:[0-9]+[a-h]?|[a-hv]) *\)|Q[0-9]+|[0-9]\.[0-9](?= +[\w\\(]))"
     r"|[0-9)}\]] *(\( *[0-9.i]+[a-h]? *\)|\bok) *$)"
 )
 _END_OF_ROW = re.compile(
@@ -41,10 +41,6 @@ _END_OF_ROW = re.compile(
 _WRAPPER = re.compile(
     r"(?:\s|\$|\\[\[\]]|\\(?:begin|end|label)\{[^{}]*\}|%[^\n]*|\[[-0-9.]+[a-z]{2}\])*"
 )
-_DECIMAL = r"[\s&]*[-−]?[0-9]*\.[0-9]+(?![0-9]|\s*[-+*/^(])"
-# Each label of a fix, with a pattern and its replacement.
-_ROUNDED = {"It is rounded: ≈": (rf"(?<![<>!~:])=(?={_DECIMAL})", "≈")}
-_BASES = {f"log is to base {base}": (r"log(?![\w])", f"log_({base})") for base in (2, 10)}
 _AROUND = 45  # characters shown on each side of a place
 
 
@@ -140,8 +136,8 @@ def assuming(written: Written, label: str, *items: str) -> Fix:
     return Fix(label, written.text, ", ".join(filter(None, (earlier, *items))))
 
 
-def numeral_fixes(written: Written, is_arithmetic: bool) -> list[Fix]:
-    """What else a refuted calculation may mean, such as a rounded value for = 0.611."""
-    rereadings = _ROUNDED | (_BASES if is_arithmetic else {})
-    texts = {label: re.sub(old, new, written.text) for label, (old, new) in rereadings.items()}
-    return [Fix(label, new, written.where) for label, new in texts.items() if new != written.text]
+def base_fixes(written: Written) -> list[Fix]:
+    """A refuted calculation may be right for another base of the logarithm."""
+    texts = {base: re.sub(r"log(?!\w)", f"log_({base})", written.text) for base in (2, 10)}
+    fixes = (Fix(f"log is to base {base}", text, written.where) for base, text in texts.items())
+    return [fix for fix in fixes if fix.text != written.text]

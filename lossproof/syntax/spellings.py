@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import NamedTuple
 
 from lossproof.syntax.errors import Fix
-from lossproof.syntax.problem import Doubt
 from lossproof.syntax.source import Source
 
 
@@ -26,11 +25,6 @@ def _as_decimal(percentage: re.Match[str]) -> str:
 
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
-# As in ln 2 + ln 3 = 0.693 + 1.099 = 1.792.
-_BY_HAND = re.compile(
-    r"(?:ln|log|sigm|σ|e *\^|sqrt)[^=\n]*=(?=[^=\n]*\. *[0-9]{2})"
-    r"[-−( ]*[0-9.]+[ )]*[-−+*/·×][-−+*/·×().0-9 ]+[=≈]"
-)
 _ALWAYS_ASKED = (
     _Spelling(  # In LaTeX, a % that stands apart and has words after it starts a comment.
         r"(?<![0-9.])([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
@@ -97,7 +91,9 @@ _ASKED_IF_REFUTED = (
         r"(?<=[0-9)]) x (?=[\w(])|(?<=[0-9])x(?=[0-9])", "does {} mean times?", {"It does": " * "}
     ),
     _Spelling(
-        r"(?<=[\w)])(?: {5,}|\t)([-+*/(].*)$", "is {} a note in the margin?", {"It is": r"  # \1"}
+        r"(?<=[\w)])(?: {5,}|\t|(?<=[0-9]) {3,}(?=\(?[-+*/x][0-9]+\)? *$))([-+*/(].*)$",
+        "is {} a note in the margin?",
+        {"It is": r"  # \1"},
     ),
     _Spelling(r"\b([0-9]+) ?C ?([0-9]+)\b", "is {} a binomial?", {"It is": r"binomial(\1, \2)"}),
     _Spelling(r"([0-9])e(-[0-9]+)", "is {} a power of ten?", {"It is": r"\1*10^(\2)"}),
@@ -152,32 +148,7 @@ _ASKED_IF_REFUTED = (
 )
 
 
-_ROUNDED = re.compile(r"(?:≈|~=|\\approx)[\s&]*[-−]? *([0-9]{0,9}\.[0-9]{2,9})(?![0-9e])")
-
-
-def _doubt_rounding(source: Source) -> None:
-    """After ln 2 ≈ 0.69, the last digit of ln 4 ≈ 1.38 is off by no fault of the writer's."""
-    text = source.formulas
-    for found in _BY_HAND.finditer(text):
-        question = "are these values rounded? Keep them exact, and write ≈ before the result"
-        place = source.place(found.end() - 1)
-        source.doubts.append(Doubt(question, (), place, place.line))
-    for found in _ROUNDED.finditer(text):
-        rest = text[found.end() :].partition("\n")[2]
-        if re.search(r"≈|~=|\\approx", text[: found.start()]) or found[1] in rest:
-            unit = Decimal(1).scaleb(1 - len(found[1].partition(".")[2]))
-            for way in (ROUND_HALF_DOWN, ROUND_HALF_UP):
-                shorter = Decimal(found[1]).quantize(unit, way)
-                if len(shorter.as_tuple().digits) > 1:
-                    fix = source.edited(
-                        f"Write only {shorter:f}", [(*found.span(1), f"{shorter:f}")]
-                    )
-                    question = f"does {found[1]} come from rounded values? Then give fewer digits"
-                    source.doubt(found.start(), question, fix)
-
-
 def check_spellings(source: Source) -> None:
-    _doubt_rounding(source)
     for spelling in (*_ALWAYS_ASKED, *_ASKED_IF_REFUTED):
         found = list(re.finditer(spelling.pattern, source.formulas, re.MULTILINE))
         if found and re.search(spelling.context, source.formulas):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum, auto
 from typing import assert_never
 
@@ -240,6 +241,11 @@ def equation(left: Node, right: Node) -> Node:
 
 def product_of(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else Node(Kind.MUL, "", tuple(factors))
+
+
+def half_unit(numeral: Node) -> Decimal:
+    """Half a unit of its last digit, which is how far rounding can have moved it."""
+    return Decimal(5).scaleb(int(Decimal(numeral.text).as_tuple().exponent) - 1)
 
 
 def signed(sign: str, node: Node) -> Node:

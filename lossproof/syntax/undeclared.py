@@ -221,16 +221,17 @@ def doubt_numbers(draft: Draft) -> None:
     bodies = dict(draft.definitions)
     for statement in draft.statements:
         _doubt_head(statement, draft)
-        _doubt_rounding(statement, draft)
         for place, (written, special) in enumerate(pairwise(statement.sides), 1):
             if statement.is_definition and place == 1:
                 continue
             general = bodies.get(written, written)
-            pairs = _values(general, special) if general.args and not names_in(special) else ()
+            is_put_in = statement.sides[2:] and not draft.reached(general) & draft.reached(special)
+            is_put_in = is_put_in or not names_in(special)
+            pairs = _values(general, special) if general.args and is_put_in else ()
             values = {name: value for name, value in pairs if name not in fixed}
             fixes = [_from_side(place, statement, draft)] if statement.sides[place + 1 :] else []
             if items := [f"{name} = {value}" for name, value in values.items()]:
-                question = f"have numbers been put in for {_listed(list(values))}?"
+                question = f"have values been put in for {_listed(list(values))}?"
                 fix = assuming(draft.roles.source.written, ", ".join(items), *items)
                 _doubt_side(special, statement, draft, question, fix, *fixes)
             elif _is_calculation(special, statement) and _letters(general) - fixed:
@@ -240,20 +241,6 @@ def doubt_numbers(draft: Draft) -> None:
 def _from_side(side: int, statement: Statement, draft: Draft) -> Fix:
     edit = statement.start_of(0), statement.start_of(side), ""
     return draft.roles.source.edited("Check only the calculation", [edit])
-
-
-def _doubt_rounding(statement: Statement, draft: Draft) -> None:
-    """After p = σ(2) ≈ 0.88, the writer may go on with 0.88."""
-    if statement.is_definition and statement.node.text.endswith("~="):
-        source, end = draft.roles.source, statement.pieces[-1].end
-        head, value = statement.sides[0], statement.sides[-1]
-        edits = (
-            (statement.start_of(0), statement.start_of(1), ""),
-            (end, end, f"\n{head} = {value}"),
-        )
-        fix = source.edited(f"Go on with {value}", edits)
-        question = f"do the later lines use the rounded value of `{head}`?"
-        source.doubts.append(Doubt(question, (fix,), source.place(end), only_if_proved=True))
 
 
 def _letters(node: Node) -> set[str]:

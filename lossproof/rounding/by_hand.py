@@ -1,0 +1,138 @@
+"""A step such as ln 0.9 + ln 0.8 ≈ -0.105 - 0.223, as exact claims.
+
+It holds if each decimal is exact or is a correctly rounded value, and if the two sides are equal
+once those values are put back. This module finds the values, and the judge proves both claims.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import mpmath
+
+from lossproof.render import messages
+from lossproof.rounding.constants import constants
+from lossproof.rounding.numbers import (
+    DIGITS,
+    Numbers,
+    decimals,
+    is_exact,
+    is_same,
+    numerals,
+    replaced,
+    rounds,
+)
+from lossproof.syntax.problem import Assumption, Line, Problem, is_by_hand, links_of, sides_of
+from lossproof.syntax.tree import ARROWS, Kind, Node
+from lossproof.verdict import Finding
+
+_MOST_TRIES = 600
+_SERIES_ERROR = 0.02  # The first terms of a series may be this close, and are no slip.
+_WORST_ERROR = 0.1  # With fewer digits than this, the calculation says little.
+
+
+class _Unchecked(Exception):
+    """Its arguments are the line and the message."""
+
+
+def exact_claims(chain: Problem, text: tuple[Line, ...]) -> list[Problem] | Finding:
+    """The chains to prove in place of this one. Values may also come from the rest of `text`."""
+    premise = chain.lines[0] if chain.lines[1:] and chain.lines[1].relation in ARROWS else None
+    case = chain.assumptions
+    try:
+        if premise and any(is_by_hand(side) for _, side in links_of([premise])):
+            raise _Unchecked(premise.number, messages.rounded_given(premise.number))
+        case += (Assumption(premise.node, ()),) if premise else ()
+        with mpmath.workdps(DIGITS):
+            values = _Values(replace(chain, assumptions=case), text)
+            if not premise:
+                return [replace(chain, lines=lines) for lines in values.cut(sides_of(chain.lines))]
+            main, extra = [premise], list[tuple[Line, ...]]()
+            for line in chain.lines[1:]:
+                first, *rest = values.cut(sides_of([line])) if sides_of([line]) else [()]
+                main.append(_statement(line, first) if first else line)
+                extra += ((premise, _statement(replace(line, relation="=>"), c)) for c in rest)
+            return [replace(chain, lines=lines) for lines in (tuple(main), *extra)]
+    except _Unchecked as unchecked:
+        return Finding("undecided", *unchecked.args)
+
+
+def _statement(line: Line, sides: tuple[Line, ...]) -> Line:
+    relations = " ".join(side.relation for side in sides[1:])
+    node = Node(Kind.COMPARE, relations, tuple(side.node for side in sides))
+    return replace(line, node=node, if_false=sides[-1].if_false)
+
+
+class _Values:
+    """Finds the values that the decimals of a chain stand for."""
+
+    def __init__(self, chain: Problem, text: tuple[Line, ...]):
+        self.chain, self.text = chain, text
+        self.here, self.there = Numbers(chain), Numbers(chain, seed=1)
+
+    def cut(self, sides: list[Line]) -> list[tuple[Line, ...]]:
+        """Each ≈ ends a chain of exact values, and its right side starts the next."""
+        chains: list[list[Line]] = [[replace(sides[0], relation="")]]
+        roundings: list[list[Line]] = []
+        for count, side in enumerate(sides[1:], 1):
+            if not is_by_hand(side):
+                chains[-1].append(side)
+                continue
+            exact = self._put_back(sides[:count], side)
+            chains[-1].append(replace(side, relation="=", node=replaced(side.node, exact)))
+            # The step to itself shows that it has a value.
+            chains.append([replace(side, relation=""), replace(side, relation="=")])
+            for place, value in exact.items():
+                numeral = numerals(side.node)[place]
+                slip = messages.misrounded(side.number, numeral, value, float(self.here.of(value)))
+                claim = Line(side.number, "~=", numeral, "", if_false=slip)
+                roundings.append([Line(side.number, "", value, ""), claim])
+        return [tuple(chain) for chain in (chains[0], *roundings, *chains[1:])]
+
+    def _put_back(self, sides: list[Line], side: Line) -> dict[int, Node]:
+        """The exact value for each rounded numeral, by its place. A slip may have none."""
+        before, lines = sides[-1], [line for line in self.text if line.number < side.number]
+        roots = [line.node for line in reversed(lines + sides)]
+        roots += (assumption.node for assumption in self.chain.assumptions)
+        known = constants(self.chain, self.here, self.there, roots)
+        written, old = numerals(side.node), self.chain.expand(before.node)
+        new = {*decimals(side.node)} - {*decimals(old)}
+        choices = []
+        for numeral in written:
+            near = [v for v, x in known.items() if rounds(numeral, x) and not is_exact(numeral, x)]
+            near = near if len(numeral.text) > 1 else []
+            choices.append([*near, numeral] if numeral in new else [numeral, *near])
+        a, b = self.here.of(before.node), self.here.of(side.node)
+        exact = self._first_identity(before, side, itertools.product(*choices))
+        if exact and abs(a - b) > _WORST_ERROR * max(abs(a), _WORST_ERROR):
+            raise _Unchecked(side.number, messages.too_few_digits(side.number))
+        # If nothing was rounded, wrong values of a function may have cancelled each other.
+        is_looked_up = any(part.kind == Kind.CALL for part in old.walk())
+        is_known = all(any(is_exact(numeral, x) for x in known.values()) for numeral in new)
+        if exact or (exact is not None and (is_known or not is_looked_up)):
+            return exact
+        likely = [choice[0] for choice in choices]
+        miscopied = (
+            [*likely[:place], value, *likely[place + 1 :]]
+            for place, numeral in enumerate(written)
+            for value in (known if numeral in new and likely[place] == numeral else ())
+        )
+        if exact := self._first_identity(before, side, miscopied):
+            return exact
+        is_fixed = is_same(a - b, self.there.of(before.node) - self.there.of(side.node))
+        if is_fixed and abs(a - b) > self.here.play(side.node, new) + _SERIES_ERROR * abs(a):
+            return {}
+        raise _Unchecked(side.number, messages.unknown_rounding(side.number))
+
+    def _first_identity(
+        self, before: Line, side: Line, tries: Iterable[Sequence[Node]]
+    ) -> dict[int, Node] | None:
+        """The first values for the numerals of a side that make it equal to the one before."""
+        written, points = numerals(side.node), (self.here, self.there)
+        for chosen in itertools.islice(tries, _MOST_TRIES):
+            exact = {k: value for k, value in enumerate(chosen) if value != written[k]}
+            if all(is_same(at.of(before.node), at.of(replaced(side.node, exact))) for at in points):
+                return exact
+        return None
