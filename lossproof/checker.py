@@ -16,9 +16,11 @@ from lossproof.deciding import (
     rounding_doubts,
     verdict_of,
 )
+from lossproof.implied import implied_claims
+from lossproof.implied.claim import Implied
 from lossproof.render import messages
-from lossproof.syntax.errors import Ambiguous, Fix
-from lossproof.syntax.problem import Doubt, Implied, Line, Problem
+from lossproof.syntax.errors import Ambiguous, Fix, Place
+from lossproof.syntax.problem import Doubt, Line, Problem
 from lossproof.syntax.ranges import normalizing_fixes
 from lossproof.syntax.reading import complete, read, reread
 from lossproof.syntax.source import AS_WRITTEN, Source, base_fixes
@@ -140,13 +142,16 @@ def _ask_about_points(problem: Problem) -> None:
 
 def _check_implied(problem: Problem) -> Verdict | None:
     """The verdict on an implied claim that is false, if the writer has said that it is meant."""
-    for implied in problem.notes.implied:
-        if finding := _implied_fault(implied):
-            line, failure = implied.claim.lines[-1].number, finding.message
-            if Source(problem.written).has_reason(line, AS_WRITTEN):
+    source = Source(problem.written)
+    for implied in implied_claims(problem):
+        line = implied.line
+        if not source.has_reason(line, implied.denial) and (finding := _implied_fault(implied)):
+            if source.has_reason(line, AS_WRITTEN):
                 return verdict_of(problem, replace(finding, line=line))
-            asked = plain_text(f"{implied.doubt.question} If so: {failure}", problem)
-            raise _question(asked, implied.doubt, problem)
+            answers = {"Yes": AS_WRITTEN, f"No, {implied.denial}": implied.denial}
+            fixes = (source.edited(a, [source.with_reason(line, r)]) for a, r in answers.items())
+            asked = plain_text(f"{implied.question} If so: {finding.message}", problem)
+            raise _question(asked, Doubt(asked, tuple(fixes), Place(line)), problem)
     return None
 
 
@@ -156,13 +161,12 @@ def _implied_fault(implied: Implied) -> Finding | None:
     finding, _ = first_fault(implied.claim, worker.SECONDS)
     if finding.status != "refuted" or (finding.is_only_undefined and not implied.needs_value):
         return None
-    if implied.premises and not any(map(decide, implied.premises)):
+    is_meant = not implied.premises or any(map(decide, implied.premises))
+    if not is_meant or any(map(decide, implied.excuses)):
         return None
     if implied.claim.lines[1:]:
         point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
-        return replace(
-            finding, message=messages.not_as_meant(implied.claim.lines[-1].number, point)
-        )
+        return replace(finding, message=messages.not_as_meant(implied.line, point))
     return finding
 
 

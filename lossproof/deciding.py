@@ -11,7 +11,7 @@ from typing import Any
 from lossproof import worker
 from lossproof.render import messages
 from lossproof.syntax.names import filled
-from lossproof.syntax.problem import Doubt, Line, Problem, is_by_hand, links_of
+from lossproof.syntax.problem import Doubt, Line, Problem, goes_on_rounded
 from lossproof.syntax.reading import working
 from lossproof.syntax.source import assuming
 from lossproof.verdict import Finding, Verdict
@@ -76,7 +76,7 @@ def first_fault(problem: Problem, seconds: float) -> tuple[Finding, int]:
 def _findings(chain: Problem, problem: Problem, seconds: float) -> Iterator[Finding]:
     """Up to the first fault. A calculation with rounded values makes several claims."""
     claims: list[Problem] | Finding = [chain]
-    if any(is_by_hand(side) for _, side in links_of(chain.lines)):
+    if goes_on_rounded(chain.lines):
         claims = worker.run(_exact_claims, chain, problem.lines, seconds=seconds)
     if isinstance(claims, Finding):
         yield claims

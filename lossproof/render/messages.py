@@ -228,6 +228,13 @@ def unknown_rounding(line: int) -> str:
     )
 
 
+def carried_rounding(line: int) -> str:
+    return (
+        f"In line {line}, a decimal is a little off. If you worked it out from rounded values, "
+        "show that step."
+    )
+
+
 def too_few_digits(line: int) -> str:
     return f"In line {line}, rounding changes the value by more than a tenth. Keep more digits."
 

@@ -7,7 +7,7 @@ once those values are put back. This module finds the values, and the judge prov
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import mpmath
@@ -24,12 +24,21 @@ from lossproof.rounding.numbers import (
     replaced,
     rounds,
 )
-from lossproof.syntax.problem import Assumption, Line, Problem, is_by_hand, links_of, sides_of
-from lossproof.syntax.tree import ARROWS, Kind, Node
+from lossproof.syntax.problem import (
+    Assumption,
+    Line,
+    Problem,
+    chains_of,
+    is_by_hand,
+    links_of,
+    sides_of,
+)
+from lossproof.syntax.tree import ARROWS, Kind, Node, signed, unsigned
 from lossproof.verdict import Finding
 
 _MOST_TRIES = 600
 _SERIES_ERROR = 0.02  # The first terms of a series may be this close, and are no slip.
+_CARRIED_ERROR = 0.005  # Values that were rounded in earlier lines may explain this much.
 _WORST_ERROR = 0.1  # With fewer digits than this, the calculation says little.
 
 
@@ -59,6 +68,11 @@ def exact_claims(chain: Problem, text: tuple[Line, ...]) -> list[Problem] | Find
         return Finding("undecided", *unchecked.args)
 
 
+def _restart(side: Line) -> list[Line]:
+    """The step to itself shows that it has a value."""
+    return [replace(side, relation=""), replace(side, relation="=")]
+
+
 def _statement(line: Line, sides: tuple[Line, ...]) -> Line:
     relations = " ".join(side.relation for side in sides[1:])
     node = Node(Kind.COMPARE, relations, tuple(side.node for side in sides))
@@ -75,38 +89,78 @@ class _Values:
     def cut(self, sides: list[Line]) -> list[tuple[Line, ...]]:
         """Each ≈ ends a chain of exact values, and its right side starts the next."""
         chains: list[list[Line]] = [[replace(sides[0], relation="")]]
-        roundings: list[list[Line]] = []
-        for count, side in enumerate(sides[1:], 1):
-            if not is_by_hand(side):
+        more: list[list[Line]] = []
+        start: Line | None = None  # the exact value, once it has been rounded
+        for count, (before, side) in enumerate(itertools.pairwise(sides), 1):
+            exact = [replace(start, relation=""), side] if start else []
+            if is_by_hand(side):
+                values = self._put_back(sides[:count], side)
+                chains[-1].append(replace(side, relation="=", node=replaced(side.node, values)))
+                more += self._roundings(side, values)
+                chains.append(_restart(side))
+            elif (
+                exact
+                and side.relation == "~="
+                and self._rounds(side, exact[0])
+                and not self._rounds(side, before)
+            ):
+                chains += exact, _restart(side)
+            elif (
+                exact
+                and side.relation in ("<", ">")
+                and is_same(*map(self.here.of, (before.node, side.node)))
+            ):
+                chains.append(_restart(side))  # Only the exact value can settle a tie.
+            else:
                 chains[-1].append(side)
-                continue
-            exact = self._put_back(sides[:count], side)
-            chains[-1].append(replace(side, relation="=", node=replaced(side.node, exact)))
-            # The step to itself shows that it has a value.
-            chains.append([replace(side, relation=""), replace(side, relation="=")])
-            for place, value in exact.items():
-                numeral = numerals(side.node)[place]
+            if side.relation == "~=":
+                start = start or before
+            elif side.relation != "=":  # A comparison is also about the exact value.
+                more, start = [*more, *filter(None, [exact])], None
+        return [tuple(chain) for chain in (chains[0], *more, *chains[1:])]
+
+    def _rounds(self, result: Line, side: Line) -> bool:
+        value = self.here.of(side.node)
+        return rounds(unsigned(result.node), value) and value * self.here.of(result.node) >= 0
+
+    def _roundings(self, side: Line, values: dict[int, Node]) -> Iterator[list[Line]]:
+        """That each numeral is rounded correctly, unless an earlier line has worked it out."""
+        for place, value in values.items():
+            numeral = numerals(side.node)[place]
+            if self._results(side).get(numeral) != value:
                 slip = messages.misrounded(side.number, numeral, value, float(self.here.of(value)))
                 claim = Line(side.number, "~=", numeral, "", if_false=slip)
-                roundings.append([Line(side.number, "", value, ""), claim])
-        return [tuple(chain) for chain in (chains[0], *roundings, *chains[1:])]
+                yield [Line(side.number, "", value, ""), claim]
+
+    def _results(self, side: Line) -> dict[Node, Node]:
+        """The last numeral of each earlier calculation, with the exact value that it stands for."""
+        results = {}
+        for chain in chains_of(line for line in self.text if line.number < side.number):
+            links = [link for link in links_of(chain) if link[1].relation in ("=", "~=")]
+            start = next((a.node for a, b in links if b.relation == "~="), None)
+            if start and is_same(value := self.here.of(start), self.there.of(start)):
+                last = links[-1][1].node
+                if abs(self.here.of(last) - value) < _WORST_ERROR * abs(value):
+                    results[unsigned(last)] = signed("+" if value > 0 else "-", start)
+        return results
 
     def _put_back(self, sides: list[Line], side: Line) -> dict[int, Node]:
         """The exact value for each rounded numeral, by its place. A slip may have none."""
         before, lines = sides[-1], [line for line in self.text if line.number < side.number]
         roots = [line.node for line in reversed(lines + sides)]
         roots += (assumption.node for assumption in self.chain.assumptions)
-        known = constants(self.chain, self.here, self.there, roots)
+        known, results = constants(self.chain, self.here, self.there, roots), self._results(side)
         written, old = numerals(side.node), self.chain.expand(before.node)
         new = {*decimals(side.node)} - {*decimals(old)}
         choices = []
         for numeral in written:
             near = [v for v, x in known.items() if rounds(numeral, x) and not is_exact(numeral, x)]
             near = near if len(numeral.text) > 1 else []
+            near += [results[numeral]] if numeral in results else []
             choices.append([*near, numeral] if numeral in new else [numeral, *near])
         a, b = self.here.of(before.node), self.here.of(side.node)
         exact = self._first_identity(before, side, itertools.product(*choices))
-        if exact and abs(a - b) > _WORST_ERROR * max(abs(a), _WORST_ERROR):
+        if exact and abs(a - b) > _WORST_ERROR * (abs(a) or _WORST_ERROR):
             raise _Unchecked(side.number, messages.too_few_digits(side.number))
         # If nothing was rounded, wrong values of a function may have cancelled each other.
         is_looked_up = any(part.kind == Kind.CALL for part in old.walk())
@@ -118,8 +172,14 @@ class _Values:
             [*likely[:place], value, *likely[place + 1 :]]
             for place, numeral in enumerate(written)
             for value in (known if numeral in new and likely[place] == numeral else ())
+            if unsigned(value).kind != Kind.NUMBER
         )
         if exact := self._first_identity(before, side, miscopied):
+            has_rounded = any(
+                side.relation == "~=" for c in chains_of(lines) for _, side in links_of(c)
+            )
+            if has_rounded and abs(a - b) < _CARRIED_ERROR * abs(a):
+                raise _Unchecked(side.number, messages.carried_rounding(side.number))
             return exact
         is_fixed = is_same(a - b, self.there.of(before.node) - self.there.of(side.node))
         if is_fixed and abs(a - b) > self.here.play(side.node, new) + _SERIES_ERROR * abs(a):

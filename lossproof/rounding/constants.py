@@ -9,7 +9,7 @@ from mpmath import mpf
 
 from lossproof.rounding.numbers import Numbers, is_same
 from lossproof.syntax.problem import Problem
-from lossproof.syntax.tree import EULER, FUNCTIONS, ONE, STATEMENTS, Kind, Node, signed
+from lossproof.syntax.tree import EULER, FUNCTIONS, ONE, STATEMENTS, Kind, Node, signed, unsigned
 
 _ARITHMETIC = (Kind.NUMBER, Kind.NAME, Kind.PI, Kind.NEG, Kind.ADD, Kind.MUL, Kind.DIV, Kind.POW)
 _MOST_TRIED = 200
@@ -56,6 +56,14 @@ def _looked_up(part: Node) -> Iterator[Node]:
         for sign in "-+":
             yield (power := Node(Kind.POW, "", (EULER, signed(sign, part.args[0]))))
             yield Node(Kind.ADD, "++", (ONE, power))
+        yield Node(Kind.ADD, "+-", (ONE, part))
+    elif part.kind == Kind.CALL and part.text == "logit":
+        chances = part.args[0], Node(Kind.ADD, "+-", (ONE, part.args[0]))
+        yield from (Node(Kind.DIV, "", chances), *(Node(Kind.CALL, "log", (p,)) for p in chances))
+    elif part.kind == Kind.DIV:
+        top, bottom = unsigned(part.args[0]), part.args[1]
+        terms = top.args if top.kind == Kind.ADD else ()
+        yield from (Node(Kind.DIV, "", (term, bottom)) for term in (ONE, *terms))
     elif part.kind == Kind.CALL and part.text.startswith("log"):
         yield Node(Kind.CALL, "log", part.args[:1])
         yield from (Node(Kind.CALL, "log", (Node(Kind.NUMBER, n),)) for n in ("2", "3", "5", "10"))

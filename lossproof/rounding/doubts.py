@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Any
 
 import mpmath
@@ -15,10 +15,12 @@ from lossproof.rounding.constants import constants
 from lossproof.rounding.numbers import DIGITS, Numbers, decimals, is_exact, is_same, rounds
 from lossproof.syntax.errors import Place
 from lossproof.syntax.problem import Doubt, Line, Problem, chains_of, links_of
-from lossproof.syntax.source import Edit, Source
+from lossproof.syntax.source import PRECISION, Edit, Source
 from lossproof.syntax.tree import ARROWS, Kind, Node, half_unit, unsigned
 
 _GROWTH = 3  # A result may be this many times less precise than the values that it comes from.
+_WORST_ERROR = 0.03
+_FLOAT_ERROR = 1e-14  # in a value that was pasted from a program
 _EXACT = (Kind.NUMBER, Kind.NEG, Kind.ADD, Kind.MUL)  # These keep a decimal a decimal.
 
 
@@ -32,6 +34,8 @@ def rounding_doubt(problem: Problem, line: int, point: Mapping[str, Any]) -> Dou
 class _Refutation:
     def __init__(self, problem: Problem, line: int, here: Numbers):
         self.problem, self.line, self.source = problem, line, Source(problem.written)
+        # An = in a subscript is no relation, as in a sum from i = 1.
+        self.text = re.sub(r"_ *\{[^{}]*\}", lambda m: " " * len(m[0]), self.source.formulas)
         self.here, self.there = here, Numbers(problem, seed=1)
         chains = chains_of(problem.lines)
         self.links = [link for chain in chains for link in links_of(chain)]
@@ -48,25 +52,29 @@ class _Refutation:
         ]
 
     def doubt(self) -> Doubt | None:
-        for place, (before, side) in enumerate(self.links):
-            earlier = self.links[:place]
-            rounded = [b for a, b in earlier if b.relation == "~=" or (a, b) in self.signs]
+        rounded: set[Node] = set()
+        for before, side in self.links:
             if side.number == self.line and (doubt := self._about(before, side, rounded)):
                 return doubt
+            if side.relation == "~=" or (before, side) in self.signs:
+                rounded |= {*decimals(side.node)} - {*decimals(before.node)}
         return None
 
-    def _about(self, before: Line, side: Line, rounded: list[Line]) -> Doubt | None:
+    def _about(self, before: Line, side: Line, rounded: set[Node]) -> Doubt | None:
         numeral, edits = unsigned(side.node), list(self.signs.values())
         is_result = numeral.kind == Kind.NUMBER and side.relation in ("=", "~=")
-        if is_result and self._is_carried(before, side, rounded):
+        if is_result and self._is_carried(before, side, rounded - {numeral}):
             exact = Decimal(mpmath.nstr(abs(self.here.of(before.node)), DIGITS))
-            right = f"{exact.quantize(Decimal(numeral.text)):f}"
+            right = f"{exact.quantize(Decimal(numeral.text), context=Context(2 * DIGITS)):f}"
             asked = f"does {numeral} come from rounded values? The left side gives {right}"
-            return self._doubt(
-                asked, f"Write ≈ {right}", *edits, (*self._span(side, numeral), right)
-            )
+            if span := self._span(side, numeral):
+                return self._doubt(asked, f"Write ≈ {right}", *edits, (*span, right))
+            return Doubt(asked, (), Place(self.line), self.line)
         if (before, side) in self.signs:
-            is_plain = is_result and not any(line.relation == "~=" for line in rounded)
+            is_plain = is_result and not any(
+                b.relation == "~=" for _, b in self.links if b.number <= self.line
+            )
+            is_plain = is_plain and not re.search(PRECISION, self.problem.written.text)
             doubt = self._doubt(
                 "" if is_plain else "are these values rounded?", "It is rounded: ≈", *edits
             )
@@ -110,18 +118,19 @@ class _Refutation:
         else:
             is_off = bool(self._gap(before, side, self.here))
             is_rounded = side.number == self.line and is_off and self._is_near(before, side, set())
-        start, end = self.source.lines[side.number - 1][0], self._span(side, new[0])[0]
-        found = re.compile(r"(?<![<>!~:])(==?)[^=]*$").search(self.source.formulas, start, end)
-        return (*found.span(1), "≈") if found and is_rounded else None
+        span = self._span(side, new[0]) if is_rounded else None
+        found = span and re.compile(r"(?<![<>!~:])(==?)[^=]*\Z").search(self.text, 0, span[0])
+        return (*found.span(1), "≈") if found else None
 
-    def _span(self, side: Line, numeral: Node) -> tuple[int, int]:
+    def _span(self, side: Line, numeral: Node) -> tuple[int, int] | None:
         """Where a numeral of this side stands: at the first place that follows the right sign."""
         start, end = self.source.lines[side.number - 1]
+        start = len(self.text[:start].rstrip(" \n\\&").removesuffix("=").removesuffix("≈"))
         sign = "=" if side.relation == "=" else r"≈|~=|\\approx|\\simeq"
-        digits = re.escape(numeral.text.partition("e")[0])
+        digits = re.escape(numeral.text)
         pattern = re.compile(rf"(?:{sign})[^=≈]*?(?<![0-9.])({digits})(?![0-9]|\.[0-9])")
-        found = pattern.search(self.source.formulas, start, end)
-        return found.span(1) if found else (start, start)
+        found = pattern.search(self.text, start, end)
+        return found.span(1) if found else None
 
     def _is_inexact(self, node: Node) -> bool:
         """Whether its value may have more digits than anyone writes."""
@@ -132,24 +141,38 @@ class _Refutation:
     def _has_rounded_term(self, before: Line, side: Line) -> bool:
         """As in p > 0.905 after ln p > -0.1, and in 0.693z = 3 after z ln 2 = 3."""
         exact = {numeral for node in self.solved for numeral in decimals(node)}
-        if side.relation != "=":
-            parts = (part for node in self.solved for part in self.problem.expand(node).walk())
-            is_inexact = any(part.kind in (Kind.CALL, Kind.POW, Kind.DIV) for part in parts)
-            return is_inexact and self._is_near(before, side, exact)
+        numeral = unsigned(side.node)
+        if (
+            side.relation != "="
+            and before.node.kind == Kind.NAME
+            and numeral in {*decimals(side.node)} - exact
+        ):
+            bound, half = self.here.of(side.node), mpf(str(half_unit(numeral)))
+            points = [
+                Numbers(self.problem, values={before.node.text: bound + k * half})
+                for k in (-1, 0, 1)
+            ]
+            links = links_of([Line(1, "", self.solved[-1], "")])
+            gaps = ([self._gap(*link, point) for point in points] for link in links)
+            return any(low * high <= 0 and middle for low, middle, high in gaps)
+        if side.relation != "=" and self._is_near(before, side, exact):
+            return True
         known = constants(self.problem, self.here, self.there, self.solved).values()
         new = {*decimals(before.node), *decimals(side.node)} - exact
         long = (numeral for numeral in new if len(numeral.text.strip("0.")) > 1)
         return any(rounds(n, x) and not is_exact(n, x) for n in long for x in known)
 
-    def _is_carried(self, before: Line, side: Line, rounded: list[Line]) -> bool:
+    def _is_carried(self, before: Line, side: Line, rounded: set[Node]) -> bool:
         """Whether a result is off, but by no more than earlier rounding can explain."""
-        numeral, value = unsigned(side.node), self.here.of(before.node)
-        earlier = {n for line in rounded for n in decimals(line.node) if float(n.text)} - {numeral}
-        if not earlier or rounds(numeral, value) or before.node.kind == Kind.NUMBER:
+        numeral, value = unsigned(side.node), abs(self.here.of(before.node))
+        if rounds(numeral, value) or before.node.kind == Kind.NUMBER or not value < 1e30:
             return False
-        if used := earlier & {*decimals(before.node)}:
-            allowed = self.here.play(before.node, used)
-        else:
-            relative = max(float(half_unit(n)) / float(n.text) for n in earlier)
-            allowed = float(sum(map(half_unit, earlier))) + _GROWTH * relative * abs(value)
-        return bool(abs(self._gap(before, side, self.here)) <= allowed + float(half_unit(numeral)))
+        allowed = _FLOAT_ERROR * value
+        if used := rounded & {*decimals(before.node)}:
+            allowed += self.here.play(before.node, used)
+        elif errors := [(float(half_unit(n)), float(n.text)) for n in rounded if float(n.text)]:
+            relative = min(_GROWTH * max(error / size for error, size in errors), _WORST_ERROR)
+            allowed += sum(error for error, _ in errors) + relative * value
+        is_long = len(numeral.text) > DIGITS
+        gap = abs(self._gap(before, side, self.here))
+        return not is_long and bool(gap <= allowed + float(half_unit(numeral)))

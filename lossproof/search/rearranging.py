@@ -38,6 +38,10 @@ def new_factor(problem: Problem) -> str:
             return ""
         # A letter alone may be one by which both sides were multiplied.
         found = [f for f in top - old_top - old_bottom if f.is_Add or f in old_top]
+        is_raised = (
+            (old_top + old_bottom).total() == 1 and top > old_top and all(f.is_Add for f in top)
+        )
+        found = [] if is_raised else found
         sides = [unsigned(side) for side in step.after.args]
         is_fraction = isinstance(after, Sign) and after.signs == ZERO and sides[1].text == "0"
         if is_fraction and sides[0].kind == Kind.DIV and old_bottom:

@@ -242,7 +242,9 @@ class Claims:
         if self.chains[-1][1:] and self.chains[-1][-1].node.text == "~=":
             self.chains.append([replace(self.chains[-1][-2], relation="")])  # the last exact line
         # No equation follows from x ≈ 1.4, as one does from x = √2 ≈ 1.4.
-        is_rounded = node.text.endswith("~=") and bool(unknowns_in(self.draft, node.args[-2]))
+        parts = node.args if node.kind in (Kind.OR, Kind.AND) else (node,)
+        is_rounded = any(p.text.startswith("~=") and unknowns_in(self.draft, p) for p in parts)
+        is_rounded |= node.text.endswith("~=") and bool(unknowns_in(self.draft, node.args[-2]))
         is_weaker = is_rounded or stands_alone(self.draft, statement)
         before = [line.node for line in self.chains[-1]]
         arrow = "=>" if is_rounded else statement.arrow or ("=>" if is_weaker else "<=>")

@@ -293,7 +293,14 @@ def define_means(draft: Draft) -> None:
     """ȳ beside a family y that is summed is its mean, unless `where` says what it is."""
     names = {node.text for node in draft.nodes() if node.kind == Kind.NAME}
     equations = [c for c in draft.conditions if c.kind in STATEMENTS and "=" in c.text.split()]
-    said = {name for node in equations for name in names_in(node)}
+    # In p = ȳ, it is p that gets a value.
+    naming = [
+        c
+        for c in equations
+        if c.args[0].kind == Kind.NAME and c.args[0].text not in names_in(c.args[-1])
+    ]
+    said = {c.args[0].text for c in naming}
+    said |= {name for node in equations if node not in naming for name in names_in(node)}
     said |= {*draft.real, *draft.roles.constants, *(head.text for head, _ in draft.definitions)}
     for name in sorted(name for name in names - said if name.endswith("_bar")):
         sums = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from lossproof.syntax.cursor import Seen
@@ -112,16 +112,7 @@ class Draft:
         return {head.text for head, _ in self.definitions}
 
     def reached(self, node: Node) -> set[str]:
-        """The names in a formula, and in the definitions that it uses."""
-        bodies = {head.text: (head, body) for head, body in self.definitions}
-        found, waiting = set[str](), list(names_in(node))
-        while waiting:
-            if (name := waiting.pop()) not in found:
-                found.add(name)
-                if name in bodies:
-                    head, body = bodies[name]
-                    waiting += names_in(body) - {arg.text for arg in head.args}
-        return found
+        return reached_names(self.definitions, node)
 
     def place_of(self, name: str) -> Place:
         """The first line that holds a name, or else `where`."""
@@ -129,6 +120,19 @@ class Draft:
 
     def error(self, name: str, problem: str) -> NotationError:
         return NotationError(problem, self.place_of(name))
+
+
+def reached_names(definitions: Iterable[tuple[Node, Node]], node: Node) -> set[str]:
+    """The names in a formula, and in the definitions that it uses."""
+    bodies = {head.text: (head, body) for head, body in definitions}
+    found, waiting = set[str](), list(names_in(node))
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            if name in bodies:
+                head, body = bodies[name]
+                waiting += names_in(body) - {arg.text for arg in head.args}
+    return found
 
 
 def names_in(node: Node) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from lossproof.syntax.cursor import Cursor
@@ -234,9 +235,12 @@ def _limit(run: Cursor, name: Name, below: Items) -> Node:
 
 
 def doubt_side(run: Cursor, variable: Node, point: Items) -> None:
-    """With 0 < p < 1, a limit at 0 is hardly meant from both sides."""
+    """With 0 < p < 1, or with log p, a limit at 0 is hardly meant from both sides."""
+    has_edge = variable.text in run.roles.restricted or re.search(
+        "log|ln|sqrt", run.source.formulas
+    )
     for label, sign in (("From above", "^+"), ("From below", "^-")):
-        if point and variable.text in run.roles.restricted:
+        if point and has_edge:
             fix = run.source.edited(label, [(point[-1].end, point[-1].end, sign)])
             run.source.doubt(point[0].start, "is the limit meant from one side only?", fix)
 

@@ -34,7 +34,9 @@ def check_placement(node: Node, line: int | None, by_hand: bool = False) -> None
             for relation, side in zip(node.text.split(), args[1:], strict=True):
                 is_rounded = by_hand and node is root and re.search(r"\.[0-9]", str(side))
                 if relation == "~=" and unsigned(side).kind != Kind.NUMBER and not is_rounded:
-                    raise refuse(f"≈ is followed by a rounded number such as 0.85, not by {side}")
+                    what = "a rounded number such as 0.85"
+                    what += ", or one calculation with such decimals" * by_hand
+                    raise refuse(f"≈ is followed by {what}, not by {side}")
             limit = any(part.kind == Kind.LIMIT for part in args[-2].walk())
             ends = node.text.split()[-1] == "=" and unsigned(args[-1]) == _INFINITY
             if claimed and limit and ends:

@@ -16,7 +16,6 @@ from lossproof.syntax.tree import (
     OPTIMA,
     RANGES,
     STATEMENTS,
-    ZERO,
     Kind,
     Node,
     unsigned,
@@ -92,22 +91,6 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Implied:
-    """A claim to ask about if it is false. With `premises`, one of them must be proved first."""
-
-    claim: Problem
-    doubt: Doubt
-    premises: tuple[Problem, ...] = ()
-    is_algebra: bool = False  # The claim is that its step is a rearrangement.
-
-    @property
-    def needs_value(self) -> bool:
-        """Whether it lists roots or factors, so that an equation without a value there is false."""
-        node = self.claim.lines[0].node
-        return bool(self.claim.lines[1:]) and (node.kind == Kind.OR or is_factored(node))
-
-
-@dataclass(frozen=True)
 class Notes:
     """How a text was read. In the sentences, formulas stand between backticks.
 
@@ -117,7 +100,6 @@ class Notes:
         doubts: The questions to ask before a step is called wrong.
         ranges: The ranges of free indices, to be assumed if the steps need them.
         points: The questions to ask in place of a proof, if their first fix is refuted.
-        implied: What is to be checked as well, once the steps are proved.
         needs_case: Whether the proof took the first line of a chain as an assumption.
     """
 
@@ -126,7 +108,6 @@ class Notes:
     doubts: tuple[Doubt, ...] = ()
     ranges: tuple[Assumption, ...] = ()
     points: tuple[Doubt, ...] = ()
-    implied: tuple[Implied, ...] = ()
     needs_case: bool = False
 
 
@@ -285,10 +266,11 @@ def is_by_hand(side: Line) -> bool:
     return side.relation == "~=" and unsigned(side.node).kind != Kind.NUMBER
 
 
-def is_factored(node: Node) -> bool:
-    """Whether it says that a product or a power is 0."""
-    is_zero = node.kind == Kind.COMPARE and node.text == "=" and ZERO in node.args
-    return is_zero and any(side.kind in (Kind.MUL, Kind.POW) for side in node.args)
+def goes_on_rounded(chain: Sequence[Line]) -> bool:
+    """Whether it calculates with rounded values, or compares one."""
+    links = links_of(chain)
+    compared = (a.relation == "~=" and b.relation not in ("=", "~=") for a, b in links)
+    return any(is_by_hand(side) for _, side in links) or any(compared)
 
 
 def _counts(node: Node) -> bool:

@@ -14,7 +14,6 @@ from lossproof.syntax.draft import Draft, Piece, Statement
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place, Unreadable
 from lossproof.syntax.formulas import Rows
 from lossproof.syntax.grammar import Grammar
-from lossproof.syntax.implied import implied_claims
 from lossproof.syntax.names import GREEK
 from lossproof.syntax.placement import check_placement, with_rounded_numbers
 from lossproof.syntax.problem import Assumption, Notes, Problem, Written, is_by_hand, links_of
@@ -178,6 +177,7 @@ def _problem(written: Written) -> Problem:
         undeclared.ask_shapes(draft)
         undeclared.doubt_letters(draft)
         undeclared.doubt_numbers(draft)
+        undeclared.doubt_usual_assumptions(draft)
         return _checked(draft, Claims(draft))
 
 
@@ -315,7 +315,6 @@ def _checked(draft: Draft, claims: Claims) -> Problem:
         tuple(dict.fromkeys(source.doubts)),
         tuple(Assumption(node, ()) for node in free_ranges(problem)),
         tuple(source.points),
-        () if source.written.strict else tuple(implied_claims(problem, draft)),
     )
     return replace(problem, notes=notes)
 

@@ -25,9 +25,12 @@ def _blank_margin(found: re.Match[str]) -> str:
 
 
 _REASON = re.compile(r"(?<!\\)#(?![0-9#](?![^\n\\]*$))([^\n]*)", re.MULTILINE)
-# What cannot be part of a formula: 1) or 2. before a line, a mark after the last, and "we have".
+PRECISION = r"\( *(?:to +)?[0-9]+ *(?:d\.?p|s\.?f)\.? *\)"
+# What cannot be part of a formula: 1) or 2. before a line, a mark after the last,
+# (2 d.p.) and "we have".
 _MARGIN = re.compile(
     r"(?m)^ *(?:(?:[0-9]+|[a-h]) *\)|[0-9]+\.(?= +-?[\w\\(]))|(?:[✓✔∎□]|\bQ\.?E\.?D\.?) *$"
+    rf"|{PRECISION}"
     r"|^ *•|\b(?:[Ww]e (?:have|get|obtain|find|see)|[Nn]ote)(?: that)?\b(?! *:)"
 )
 # (a) or (2) at an end of a line, where it may also be a factor.

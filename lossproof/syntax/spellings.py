@@ -95,6 +95,9 @@ _ASKED_IF_REFUTED = (
         "is {} a note in the margin?",
         {"It is": r"  # \1"},
     ),
+    _Spelling(
+        r"([(\[] *[+*/][^()=]*[)\]]) *$", "is {} a note in the margin?", {"It is": r"  # \1"}
+    ),
     _Spelling(r"\b([0-9]+) ?C ?([0-9]+)\b", "is {} a binomial?", {"It is": r"binomial(\1, \2)"}),
     _Spelling(r"([0-9])e(-[0-9]+)", "is {} a power of ten?", {"It is": r"\1*10^(\2)"}),
     _Spelling(r"(?<=[\w)]) +\[[0-9]+\] *$", "is {} the label of its line?", {"It is": ""}),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile, zip_longest
 
 from lossproof.syntax.draft import VARYING, Draft, Statement, names_in
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
@@ -16,6 +16,7 @@ from lossproof.syntax.tree import (
     EULER,
     OPTIMA,
     RANGES,
+    ZERO,
     Kind,
     Node,
     unsigned,
@@ -219,7 +220,8 @@ def doubt_numbers(draft: Draft) -> None:
     fixed = {condition.args[0].text for condition in draft.conditions if condition.text == "="}
     fixed |= draft.defined_names()
     bodies = dict(draft.definitions)
-    for statement in draft.statements:
+    _doubt_rounded_start(draft)
+    for statement, following in zip_longest(draft.statements, draft.statements[1:]):
         _doubt_head(statement, draft)
         for place, (written, special) in enumerate(pairwise(statement.sides), 1):
             if statement.is_definition and place == 1:
@@ -229,13 +231,27 @@ def doubt_numbers(draft: Draft) -> None:
             is_put_in = is_put_in or not names_in(special)
             pairs = _values(general, special) if general.args and is_put_in else ()
             values = {name: value for name, value in pairs if name not in fixed}
-            fixes = [_from_side(place, statement, draft)] if statement.sides[place + 1 :] else []
+            goes_on = statement.sides[place + 1 :] and not (following and following.arrow)
+            fixes = [_from_side(place, statement, draft)] if goes_on else []
             if items := [f"{name} = {value}" for name, value in values.items()]:
                 question = f"have values been put in for {_listed(list(values))}?"
                 fix = assuming(draft.roles.source.written, ", ".join(items), *items)
                 _doubt_side(special, statement, draft, question, fix, *fixes)
             elif _is_calculation(special, statement) and _letters(general) - fixed:
                 _doubt_side(special, statement, draft, "have numbers been put in?", *fixes)
+
+
+def _doubt_rounded_start(draft: Draft) -> None:
+    """After p ≈ 0.731, the writer goes on with 0.731, and not with all that rounds to it."""
+
+    def is_rounded(statement: Statement) -> bool:
+        items = statement.node.args if statement.node.kind == Kind.AND else (statement.node,)
+        return all(item.text == "~=" and item.args[0].kind == Kind.NAME for item in items)
+
+    if given := [s.pieces[0] for s in takewhile(is_rounded, draft.statements[:-1])]:
+        source = draft.roles.source
+        fix = source.edited("They do: =", [(*at, "=") for piece in given for at in piece.signs])
+        source.doubt(given[0].start, "do the later lines use this value as it stands?", fix)
 
 
 def _from_side(side: int, statement: Statement, draft: Draft) -> Fix:
@@ -291,6 +307,30 @@ def _values(general: Node, special: Node) -> Iterator[tuple[str, Node]]:
             yield from _values(*pair)
 
 
+def _is_added_once(name: str, draft: Draft) -> bool:
+    """Whether it may stand for terms that do not matter."""
+    letter, nodes = Node(Kind.NAME, name), list(draft.nodes())
+    sides = [side for statement in draft.statements for side in statement.sides[1:]]
+    return nodes.count(letter) == 1 and any(s.kind == Kind.ADD and letter in s.args for s in sides)
+
+
+def doubt_usual_assumptions(draft: Draft) -> None:
+    """Writers do not say that n is a whole number, or that 0 log 0 is 0."""
+    source = draft.roles.source
+    powers = (node for node in draft.nodes() if node.kind == Kind.POW)
+    exponents = {power.args[1] for power in powers if power.args[1].text in ("n", "N", "k", "m")}
+    for piece in draft.pieces():
+        node = piece.node
+        is_count = node.kind == Kind.COMPARE and node.args[0] in exponents
+        if is_count and node.text in ("<=", ">=") and node.args[1].text.isdigit():
+            letter = node.args[0].text
+            fix = assuming(source.written, "It is", f"{letter} in Z")
+            source.doubt(piece.start, f"is `{letter}` a whole number?", fix)
+        if any(part.text.startswith("log") and part.args[:1] == (ZERO,) for part in node.walk()):
+            fix = assuming(source.written, "It does", "0*log(0) = 0")
+            source.doubt(piece.start, "does 0 log 0 count as 0?", fix)
+
+
 def doubt_letters(draft: Draft) -> None:
     """π may be the number or a probability, and a name such as n_+ may have a usual meaning."""
     source = draft.roles.source
@@ -310,9 +350,13 @@ def doubt_letters(draft: Draft) -> None:
                 "A probability": "0 < pi < 1",
                 "Any number": "pi in R",
             }
+        elif name == "mu" and draft.random:
+            variable = draft.random[0].name
+            meanings = {f"The mean of {variable}": f"mu = E[{variable}]", "Any number": "mu in R"}
         elif (
             name.endswith(("_prime", "_bar", "const"))
             or name == "C"
+            or (name in ("c", "k", "K") and _is_added_once(name, draft))
             or (is_usual and name not in draft.reached(start))
         ):
             meanings = {"Any number": f"{name} in R"}

@@ -61,7 +61,7 @@ PROVED = [
 REFUTED = [
     ("limit(abs(x)/x, x, 0) = 1", "", "From the right the limit is 1, and from the left it is −1"),
     ("limit(a/(a + x), x, 0+) = 1", "a >= 0", "At a = 0,"),
-    ("limit(c*log(c), c, 0) = 0", "", "one side only"),
+    ("limit(c*log(c), c, 0) = 0  # as written", "", "one side only"),
     ("limit(1/x, x, 0+) = 0", "", "The limit is ∞"),
     ("argmin(c^3 - 3c, c) = 1", "", "The point c = −"),
     ("argmin((c^2 - 1)^2, c) = 1", "", "c = −1 gives 0, as the stated value does"),

@@ -33,7 +33,7 @@ LAYOUTS = [
 # None of them has a convention of its own.
 LETTERS = [*"abcmpqstuvwxyz", "alpha", "eta", "lambda", "mu", "theta"]
 _SIGN = re.compile(
-    r"(\\text\{.*?\}|\\.|_[+-]|\^\*|\de-)|\s*(<=>|=>|->|=!|[<>!:~&]=|\+-|[-+*/=<>(),])[^\S\n]*"
+    r"(\\(?:text|begin|end)\{.*?\}|\\.|_[+-]|\^\*|\de-)|\s*(<=>|=>|->|=!|[<>!:~&]=|\+-|[-+*/=<>(),])[^\S\n]*"
 )
 
 

@@ -1,0 +1,113 @@
+"""What a chain of values implies: that its derivatives and its limits are worked out correctly."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from lossproof.implied.claim import Implied, is_solved
+from lossproof.syntax.draft import names_in, reached_names
+from lossproof.syntax.problem import Line, Problem, links_of
+from lossproof.syntax.source import ONLY_HERE
+from lossproof.syntax.tree import ARROWS, DERIVATIVES, ONE, ZERO, Kind, Node, equation
+
+_LONE = (Kind.NAME, Kind.MEMBER)
+
+
+def about_values(chain: list[Line], problem: Problem) -> Iterator[Implied]:
+    yield from _identities(chain, problem)
+    for before, side in links_of(chain):
+        if side.relation == "=" and before.node.kind == side.node.kind == Kind.LIMIT:
+            yield from _limits(before.node, side, problem)
+
+
+def _limits(before: Node, side: Line, problem: Problem) -> Iterator[Implied]:
+    """Many wrong formulas also tend to 0. The next one is equal, close to it, or by L'Hôpital."""
+    (old, variable, point), new = before.args, side.node.args[0]
+    if side.node.args[1:] != (variable, point):
+        return
+    ways = [old]
+    if old.kind == Kind.DIV:
+        ways.append(Node(Kind.DIV, "", tuple(Node(Kind.DIFF, "", (a, variable)) for a in old.args)))
+    ratios = (
+        Node(Kind.LIMIT, before.text, (Node(Kind.DIV, "", (new, way)), variable, point))
+        for way in ways
+    )
+    is_alike = Node(Kind.OR, "", tuple(equation(new, way) for way in (*ways, old)))
+    message = f"`{new}` is neither `{old}` nor what L'Hôpital's rule makes of it."
+    claim = replace(problem, lines=(Line(side.number, "", is_alike, "", if_false=message),))
+    excuses = tuple(replace(problem, lines=(Line(1, "", equation(r, ONE), ""),)) for r in ratios)
+    yield Implied(claim, f"is `{new}` meant to be worked out from `{old}`?", excuses=excuses)
+
+
+def _defined(problem: Problem) -> set[str]:
+    return {head.text for head, _ in problem.definitions}
+
+
+def _identities(chain: list[Line], problem: Problem) -> Iterator[Implied]:
+    """A derivative that is worked out, and A = B in A = B = 0 if both have the same letters."""
+    reached, defined = partial(reached_names, problem.definitions), _defined(problem)
+    has_arrows = bool(chain[1:]) and chain[1].relation in ARROWS
+    is_case = chain[0].node.text == "=" and is_solved(chain[0].node)  # as after "if y = 1"
+    case = replace(problem, lines=tuple(chain)).within_case() if is_case else problem
+    for line, sides, goes_on in _equations(chain):
+        derivative, formula = sorted(sides, key=lambda side: side.kind not in DERIVATIVES)
+        letters = reached(formula)
+        if _works_out(derivative, formula, problem) and (
+            goes_on or line.relation or not has_arrows
+        ):
+            general = _without_values(case, letters & reached(derivative), derivative.args[1])
+            is_hidden = general != case or (has_arrows and derivative.args[1].text in letters)
+            question = f"is `{formula}` meant to be the derivative for all values?"
+        else:
+            general, free = problem, [reached(s) - defined for s in sides]
+            is_reduced = set() < free[1] < free[0] and line.node.args[-1:] == (ZERO,)
+            is_hidden = has_arrows and goes_on and (is_reduced or free[0] == free[1] != set())
+            is_hidden &= not any(side.kind in _LONE and side.text in free[0] for side in sides)
+            question = f"is `{equation(*sides)}` meant to hold for all values?"
+        if is_hidden and not any(n.look and n.look.kind == n.kind for n in formula.walk()):
+            claim = Line(line.number, "", equation(*sides), "")
+            yield Implied(replace(general, lines=(claim,)), question, ONLY_HERE)
+
+
+def _equations(chain: list[Line]) -> Iterator[tuple[Line, tuple[Node, Node], bool]]:
+    """The two sides of each =, and whether it is one of several relations in a row."""
+    for line in chain:
+        for node in (node for node in line.node.walk() if node.kind == Kind.COMPARE):
+            links = zip(node.text.split(), itertools.pairwise(node.args), strict=True)
+            yield from ((line, sides, len(node.args) > 2) for link, sides in links if link == "=")
+    for before, line in itertools.pairwise(chain):
+        if line.relation == "=":
+            last = before.node.args[-1] if before.node.kind == Kind.COMPARE else before.node
+            yield line, (last, line.node), True
+
+
+def _works_out(derivative: Node, formula: Node, problem: Problem) -> bool:
+    """A formula with a new letter, such as a multiplier, is what the derivative is set to."""
+    if derivative.kind not in DERIVATIVES or any(n.kind in DERIVATIVES for n in formula.walk()):
+        return False
+    return names_in(formula) <= reached_names(problem.definitions, derivative) | _defined(problem)
+
+
+def _without_values(problem: Problem, letters: set[str], variable: Node) -> Problem:
+    """Without x = 3 or x := 3 for these letters. The variable also loses x = a and x in {0, 1}."""
+
+    def gives_value(node: Node) -> bool:
+        if node.kind in (Kind.OR, Kind.AND):
+            return any(map(gives_value, node.args))
+        if node.kind != Kind.IN and (node.kind, node.text) != (Kind.COMPARE, "="):
+            return False
+        if variable in node.args:
+            return variable.text in letters
+        return node.kind != Kind.IN and is_value(*node.args)
+
+    def is_value(head: Node, body: Node) -> bool:
+        return head.kind == Kind.NAME and head.text in letters and not names_in(body)
+
+    return replace(
+        problem,
+        assumptions=tuple(a for a in problem.assumptions if not gives_value(a.node)),
+        definitions=tuple(pair for pair in problem.definitions if not is_value(*pair)),
+    )
