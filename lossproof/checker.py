@@ -156,18 +156,24 @@ def _check_implied(problem: Problem) -> Verdict | None:
 
 
 def _implied_fault(implied: Implied) -> Finding | None:
-    if implied.is_algebra:
-        return algebra_fault(implied.claim)
-    finding, _ = first_fault(implied.claim, worker.SECONDS)
-    if finding.status != "refuted" or (finding.is_only_undefined and not implied.needs_value):
+    claim = implied.claim
+    finding = algebra_fault(claim) if implied.is_algebra else first_fault(claim, worker.SECONDS)[0]
+    if not finding or finding.status != "refuted":
+        return None
+    if finding.is_only_undefined and not implied.needs_value:
         return None
     is_meant = not implied.premises or any(map(decide, implied.premises))
-    if not is_meant or any(map(decide, implied.excuses)):
+    if not is_meant or any(map(_holds_where_defined, implied.excuses)):
         return None
-    if implied.claim.lines[1:]:
+    if claim.lines[1:] and not implied.is_algebra:
         point = {name: str(value) for name, value in (finding.counterexample or {}).items()}
         return replace(finding, message=messages.not_as_meant(implied.line, point))
     return finding
+
+
+def _holds_where_defined(claim: Problem) -> bool:
+    finding, _ = first_fault(claim, worker.SECONDS)
+    return finding.status == "proved" or finding.is_only_undefined
 
 
 def _ask_if_in_doubt(

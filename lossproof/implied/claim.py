@@ -17,7 +17,7 @@ class Implied:
     Attributes:
         denial: The reason by which the writer says that it is not meant.
         premises: If there are any, it is asked about only if one of them is proved.
-        excuses: It is not asked about if one of these is proved.
+        excuses: It is not asked about if one of these holds wherever it has a value.
         needs_value: Whether it is false also where it has no value.
         is_algebra: Whether the claim is that its step only rearranges.
     """

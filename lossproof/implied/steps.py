@@ -31,8 +31,18 @@ def about_steps(chain: list[Line], problem: Problem) -> Iterator[Implied]:
             yield from _arithmetic(line, problem)
             yield from _roots(before, line, problem)
             yield from _cases(before, line, problem)
-            yield from _bounds(_exact(before), _exact(line), problem)
-            yield from _rearranged(_exact(before), _exact(line), problem)
+            old, new = _exact(before), _exact(line)
+            if new.node.text in _OPPOSITE and names_in(new.node) <= problem.whole_names():
+                continue  # A bound on a whole number moves to the next one.
+            # A law such as ln x <= x - 1 is not being solved, and anything may be put into it.
+            is_law = (
+                line.relation == "=>"
+                and len(old.node.args) == 2
+                and all(map(names_in, old.node.args))
+            )
+            laws = (replace(problem, lines=(replace(old, relation=""),)),) * is_law
+            for implied in (*_bounds(old, new, problem), *_rearranged(old, new, problem)):
+                yield replace(implied, excuses=laws)
 
 
 def _alternatives(node: Node) -> list[Node]:
@@ -123,7 +133,7 @@ def _crossing(before: Line, answer: Line, half: Decimal, problem: Problem) -> It
         return
     step = Node(Kind.NUMBER, f"{half:f}")
     ends = [Node(Kind.CALL, _GAP, (Node(Kind.ADD, s, (value, step)),)) for s in ("++", "+-")]
-    meets = Node(Kind.COMPARE, "<=", (product_of(ends), ZERO))
+    meets = Node(Kind.COMPARE, "<" if half else "=", (product_of(ends), ZERO))
     message = f"The two sides of `{before.node}` are not equal at `{value}`."
     definitions = *problem.definitions, (Node(Kind.CALL, _GAP, (letter,)), gap)
     lines = (Line(answer.number, "", meets, "", if_false=message),)
@@ -182,9 +192,15 @@ def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
         return
     # A bound on the unknown may be used for anything, unless the writer is still working it out.
     is_used = is_solved(old) and not (before.relation and is_solved(new) and ZERO not in new.args)
-    if is_used or not names_in(new) == names_in(old) != set():
+    if not names_in(new) == names_in(old) != set():
         return
-    if _is_rounded(new):
+    if is_used:  # But z > 2 hardly leads to -z < 2.
+        bound = new.args[-1]
+        is_exact = not (names_in(bound) or bound == ZERO or "." in str(bound) or is_solved(new))
+        if is_alike and is_exact:
+            steps = Line(line.number, "", _tight(old), ""), Line(line.number, "=>", _tight(new), "")
+            yield Implied(replace(problem, lines=steps, assumptions=()), question)
+    elif _is_rounded(new):
         yield from _crossing(before, line, half_unit(unsigned(new.args[1])), problem)
     elif len(names_in(new)) == 1 or not _builds_on(old, new):
         kept = problem.assumptions if new.args[2:] or len(names_in(new)) > 1 else ()
@@ -194,11 +210,13 @@ def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
 
 
 def _exact(line: Line) -> Line:
-    """Without the calculation that ends z > ln 9/2 = ln 3 ≈ 1.10."""
+    """Without the calculation that ends z > ln 9/2 = ln 3 ≈ 1.10, and with the z in front."""
     node, relations = line.node, line.node.text.split()
     while node.kind == Kind.COMPARE and relations[1:] and relations[-1] in ("=", "~="):
         relations.pop()
         node = Node(node.kind, " ".join(relations), node.args[:-1])
+    if node.text in _OPPOSITE and is_solved(node) and names_in(node.args[1]):
+        node = Node(node.kind, node.text.translate(str.maketrans("<>", "><")), node.args[::-1])
     return replace(line, node=node)
 
 

@@ -11,7 +11,7 @@ from lossproof.implied.claim import Implied, is_solved
 from lossproof.syntax.draft import names_in, reached_names
 from lossproof.syntax.problem import Line, Problem, links_of
 from lossproof.syntax.source import ONLY_HERE
-from lossproof.syntax.tree import ARROWS, DERIVATIVES, ONE, ZERO, Kind, Node, equation
+from lossproof.syntax.tree import ARROWS, DERIVATIVES, ONE, ZERO, Kind, Node, equation, product_of
 
 _LONE = (Kind.NAME, Kind.MEMBER)
 
@@ -19,27 +19,59 @@ _LONE = (Kind.NAME, Kind.MEMBER)
 def about_values(chain: list[Line], problem: Problem) -> Iterator[Implied]:
     yield from _identities(chain, problem)
     for before, side in links_of(chain):
-        if side.relation == "=" and before.node.kind == side.node.kind == Kind.LIMIT:
-            yield from _limits(before.node, side, problem)
+        old, new = _as_limit(before.node), _as_limit(side.node)
+        if side.relation == "=" and old and new and old.args[1:] == new.args[1:]:
+            yield _limits(old, replace(side, node=new), problem)
 
 
-def _limits(before: Node, side: Line, problem: Problem) -> Iterator[Implied]:
-    """Many wrong formulas also tend to 0. The next one is equal, close to it, or by L'Hôpital."""
+def _as_limit(node: Node) -> Node | None:
+    """A limit, with the sign and the factors before it moved inside."""
+    if node.kind == Kind.LIMIT:
+        return node
+    is_scaled = node.kind in (Kind.NEG, Kind.MUL) and not any(map(names_in, node.args[:-1]))
+    if is_scaled and (limit := _as_limit(node.args[-1])):
+        body = replace(node, args=(*node.args[:-1], limit.args[0]))
+        return replace(limit, args=(body, *limit.args[1:]))
+    return None
+
+
+def _limits(before: Node, side: Line, problem: Problem) -> Implied:
+    """Wrong formulas often have the right limit. The next is equal, or by L'Hôpital's rule."""
     (old, variable, point), new = before.args, side.node.args[0]
-    if side.node.args[1:] != (variable, point):
-        return
     ways = [old]
-    if old.kind == Kind.DIV:
-        ways.append(Node(Kind.DIV, "", tuple(Node(Kind.DIFF, "", (a, variable)) for a in old.args)))
-    ratios = (
-        Node(Kind.LIMIT, before.text, (Node(Kind.DIV, "", (new, way)), variable, point))
-        for way in ways
-    )
-    is_alike = Node(Kind.OR, "", tuple(equation(new, way) for way in (*ways, old)))
+    for pair in _quotients(old):
+        for _ in range(2):
+            pair = tuple(Node(Kind.DIFF, "", (part, variable)) for part in pair)
+            ways.append(Node(Kind.DIV, "", pair))
     message = f"`{new}` is neither `{old}` nor what L'Hôpital's rule makes of it."
-    claim = replace(problem, lines=(Line(side.number, "", is_alike, "", if_false=message),))
-    excuses = tuple(replace(problem, lines=(Line(1, "", equation(r, ONE), ""),)) for r in ratios)
-    yield Implied(claim, f"is `{new}` meant to be worked out from `{old}`?", excuses=excuses)
+    claim = Line(side.number, "", equation(new, old), "", if_false=message)
+    excuses = [equation(new, way) for way in ways[1:]]
+    if _terms(new) < _terms(old):  # Small terms may have been left out.
+        ratios = (Node(Kind.DIV, "", (new, way)) for way in ways)
+        excuses += (equation(replace(before, args=(r, variable, point)), ONE) for r in ratios)
+    return Implied(
+        replace(problem, lines=(claim,)),
+        f"is `{new}` meant to be worked out from `{old}`?",
+        excuses=tuple(replace(problem, lines=(Line(1, "", node, ""),)) for node in excuses),
+    )
+
+
+def _quotients(node: Node) -> list[tuple[Node, ...]]:
+    """The ways to see a formula as a quotient, as p ln p is ln p over 1/p."""
+    if node.kind == Kind.NEG:
+        return [(replace(node, args=(top,)), bottom) for top, bottom in _quotients(node.args[0])]
+    if node.kind != Kind.MUL:
+        return [node.args] if node.kind == Kind.DIV else []
+    found: list[tuple[Node, ...]] = []
+    for place, factor in enumerate(node.args[:3]):
+        rest = [*node.args[:place], *node.args[place + 1 :]]
+        found.append((product_of(rest), Node(Kind.DIV, "", (ONE, factor))))
+        found += [(product_of([*rest, top]), bottom) for top, bottom in _quotients(factor)]
+    return found
+
+
+def _terms(node: Node) -> int:
+    return sum(len(part.args) for part in node.walk() if part.kind == Kind.ADD)
 
 
 def _defined(problem: Problem) -> set[str]:

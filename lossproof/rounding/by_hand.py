@@ -57,7 +57,8 @@ def exact_claims(chain: Problem, text: tuple[Line, ...]) -> list[Problem] | Find
         with mpmath.workdps(DIGITS):
             values = _Values(replace(chain, assumptions=case), text)
             if not premise:
-                return [replace(chain, lines=lines) for lines in values.cut(sides_of(chain.lines))]
+                cut = values.cut(sides) if (sides := sides_of(chain.lines)) else [chain.lines]
+                return [replace(chain, lines=lines) for lines in cut]
             main, extra = [premise], list[tuple[Line, ...]]()
             for line in chain.lines[1:]:
                 first, *rest = values.cut(sides_of([line])) if sides_of([line]) else [()]
@@ -136,12 +137,15 @@ class _Values:
         """The last numeral of each earlier calculation, with the exact value that it stands for."""
         results = {}
         for chain in chains_of(line for line in self.text if line.number < side.number):
-            links = [link for link in links_of(chain) if link[1].relation in ("=", "~=")]
-            start = next((a.node for a, b in links if b.relation == "~="), None)
-            if start and is_same(value := self.here.of(start), self.there.of(start)):
-                last = links[-1][1].node
-                if abs(self.here.of(last) - value) < _WORST_ERROR * abs(value):
-                    results[unsigned(last)] = signed("+" if value > 0 else "-", start)
+            has_arrows = chain[1:] and chain[1].relation in ARROWS
+            for lines in [[line] for line in chain[1:]] if has_arrows else [chain]:
+                sides = sides_of(lines)
+                start = next(
+                    (a.node for a, b in itertools.pairwise(sides) if b.relation == "~="), None
+                )
+                is_equal = all(other.relation in ("=", "~=") for other in sides[1:])
+                if start and is_equal and is_same(x := self.here.of(start), self.there.of(start)):
+                    results[unsigned(sides[-1].node)] = signed("+" if x > 0 else "-", start)
         return results
 
     def _put_back(self, sides: list[Line], side: Line) -> dict[int, Node]:

@@ -10,5 +10,5 @@
 4. `grammar`, with `calls` and `operators`, builds the `tree`; `where` sorts the assumptions.
 5. `definitions`, `quantities` and `ranges` resolve what depends on the whole `draft`.
 6. `claims` decides what each of the `statements` asserts, which gives a `problem`.
-7. `ambiguity`, `undeclared` and `shapes` refuse, or ask about, what could be misread.
+7. `ambiguity`, `undeclared`, `substitution` and `shapes` refuse, or ask about, what could be misread.
 """

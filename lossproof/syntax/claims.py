@@ -18,6 +18,7 @@ from lossproof.syntax.statements import (
     is_solved_later,
     may_be_condition,
     run_after,
+    split_calculation,
     split_condition,
     stands_alone,
     unfolds,
@@ -124,7 +125,10 @@ class Claims:
         follows_claim = bool(statement.arrow and self.previous and not self.previous.is_definition)
         is_numeric = not unknowns_in(self.draft, statement.node)
         is_unfolded = unfolds(self.draft, statement, arrow_after)
-        if (
+        if following and not follows_claim and (split := split_calculation(self.draft, statement)):
+            self.chains.append(_value_chain(split[0].pieces))
+            self._assume(split[1])
+        elif (
             works_out(self.draft, statement, arrow_after)
             or is_unfolded
             or (sides[2:] and not follows_claim)
@@ -346,7 +350,9 @@ class Claims:
         before += [self.previous.node] if self.previous and self.previous.opening else []
         known = set().union(*map(self.draft.reached, [*before, *self.draft.given()]))
         known |= self.draft.real
-        heads = (part.args[0] for part in statement.node.walk() if part.text[:1] == "=")
+        heads = (
+            part.args[0] for part in statement.node.walk() if part.text.startswith(("=", "~="))
+        )
         new = sorted({head.text for head in heads if head.kind == Kind.NAME} - known - {"e"})
         if not (before and new):
             return

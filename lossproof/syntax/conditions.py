@@ -132,7 +132,7 @@ def _check_list(before: Items, comma: Item, rest: Items, rows: Rows, source: Sou
     is_answer &= len(letters) == 1 and letters != {""}
     relations = {sign_of(at(side, 1)) for side in (first, second)}
     are_bounds = relations <= {"<", ">", "<=", ">="} and first[:1] == second[:1]
-    if is_answer and (relations == {"="} or (are_bounds and len(first) <= len(second) + 2)):
+    if is_answer and (relations <= {"=", "~="} or (are_bounds and len(first) <= len(second) + 2)):
         word = r" \text{ %s } " if is_latex(source.formulas) else " %s "
         span = before[-1].end, rest[0].start
         fixes = (source.edited(w, [(*span, word % w)]) for w in ("or", "and"))

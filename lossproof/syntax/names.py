@@ -115,3 +115,7 @@ def spelled(token: str) -> str:
 def unprimed(formula: Node | str) -> str:
     """As it was written, without the marks of the fresh names that an expansion gives."""
     return re.sub(r"'\d+", "", str(formula))
+
+
+def listed(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]

@@ -23,6 +23,7 @@ from lossproof.syntax.roles import Roles
 from lossproof.syntax.rows import rows_of
 from lossproof.syntax.shapes import check_shapes
 from lossproof.syntax.source import Source, assuming
+from lossproof.syntax.substitution import doubt_numbers
 from lossproof.syntax.surface import RELATIONS, Sign, has, sign_of, split
 from lossproof.syntax.tree import Kind, Node, entry_of
 from lossproof.syntax.units import check_units
@@ -176,7 +177,7 @@ def _problem(written: Written) -> Problem:
         draft = _resolved(source)
         undeclared.ask_shapes(draft)
         undeclared.doubt_letters(draft)
-        undeclared.doubt_numbers(draft)
+        doubt_numbers(draft)
         undeclared.doubt_usual_assumptions(draft)
         return _checked(draft, Claims(draft))
 

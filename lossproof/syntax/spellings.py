@@ -102,14 +102,19 @@ _ASKED_IF_REFUTED = (
     _Spelling(r"([0-9])e(-[0-9]+)", "is {} a power of ten?", {"It is": r"\1*10^(\2)"}),
     _Spelling(r"(?<=[\w)]) +\[[0-9]+\] *$", "is {} the label of its line?", {"It is": ""}),
     _Spelling(
-        r"(\b(\w+) *=[^=\n]{1,60}?)\band\b(?=\W*\2 *=)",
+        r"(\b(\w+) *[=≈][^=\n]{1,60}?)\band\b(?=\W*\2 *[=≈])",
         'does the "and" in {} list solutions?',
         {'It does: "or"': r"\1or"},
     ),
     _Spelling(
-        r"(?<=\n)( *(\w+) *=[-−./0-9 ]+)\n(?= *\2 *=[-−./0-9 ]+$)",
+        r"(?<=\n)( *(\w+) *[=≈][-−./0-9 ]+)\n(?= *\2 *[=≈][-−./0-9 ]+$)",
         "do {} and the next line list solutions?",
         {'They do: "or"': r"\1 or "},
+    ),
+    _Spelling(
+        r"(\w+) *(?:in|∈) *\{( *-? *[0-9]*\.[0-9]+) *,( *-? *[0-9]*\.[0-9]+) *\}",
+        "are the values in {} rounded?",
+        {"They are": r"\1 ≈ \2 or \1 ≈ \3"},
     ),
     _Spelling(_POWER_AND_INDEX, "is the subscript in {} in the exponent?", {"It is": r"^(\1_\2)"}),
     _Spelling(_POWER_AND_INDEX, "is the subscript in {} the base's?", {"It is": r"_\2^\1"}),

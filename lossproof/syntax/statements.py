@@ -151,6 +151,17 @@ def split_condition(draft: Draft, statement: Statement) -> tuple[Statement, Stat
     return Statement(identity), Statement([piece])
 
 
+def split_calculation(draft: Draft, statement: Statement) -> tuple[Statement, Statement] | None:
+    """e^z = 1/9 ≈ 0.111, if it is solved later, as the calculation and the equation."""
+    sides, node = statement.sides, statement.node
+    is_worked_out = sides[2:] and not any(unknowns_in(draft, side) for side in sides[1:])
+    if not is_worked_out or variables_in(draft, node) or not is_solved_later(draft, statement):
+        return None
+    piece = replace(statement.pieces[0], link="", node=node)
+    calculation = replace(_with_sides(piece, slice(1, None)), line=statement.pieces[-1].line)
+    return Statement([calculation]), Statement([replace(piece, node=equation(*sides[:2]))])
+
+
 def _is_target(node: Node) -> bool:
     """Whether it is what a derivative is set to: a letter, or a number such as 3/4."""
     return unsigned(node).kind == Kind.NAME or not names_in(node)

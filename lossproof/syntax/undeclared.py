@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile, zip_longest
+from itertools import pairwise
 
-from lossproof.syntax.draft import VARYING, Draft, Statement, names_in
-from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
-from lossproof.syntax.names import unprimed
+from lossproof.syntax.draft import VARYING, Draft, names_in
+from lossproof.syntax.errors import Ambiguous, NotationError, Place
+from lossproof.syntax.names import listed, unprimed
 from lossproof.syntax.problem import Doubt, Problem
 from lossproof.syntax.source import assuming
 from lossproof.syntax.spellings import sigmoid_fixes
 from lossproof.syntax.tree import (
     DERIVATIVES,
-    EULER,
-    OPTIMA,
     RANGES,
     ZERO,
     Kind,
@@ -25,10 +23,6 @@ from lossproof.syntax.tree import (
 
 _T = Node(Kind.NAME, "T")
 _LETTERS = (Kind.NAME, Kind.MEMBER)
-
-
-def _listed(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
 
 
 def find_transposes(draft: Draft) -> None:
@@ -129,9 +123,9 @@ def _shape_question(draft: Draft, letters: list[Node]) -> Ambiguous:
     )
     fixes = [assuming(written, ", ".join(items), *items) for items in choices]
     if draft.arrays:
-        label = f"{_listed(names)}: {'numbers' if names[1:] else 'a number'}"
+        label = f"{listed(names)}: {'numbers' if names[1:] else 'a number'}"
         fixes.append(assuming(written, label, *(f"{name} in R" for name in names)))
-    return Ambiguous(f"what is the shape of {_listed(names)}?", draft.place_of(names[0]), fixes)
+    return Ambiguous(f"what is the shape of {listed(names)}?", draft.place_of(names[0]), fixes)
 
 
 def ask_random(problem: Problem, draft: Draft) -> None:
@@ -155,7 +149,7 @@ def ask_random(problem: Problem, draft: Draft) -> None:
     fixed = [n for n in inside if n not in settled and n[0].islower() and n in outside - alone]
     if random and fixed:
         source.conventions.append(
-            f"{_listed([f'`{n}`' for n in fixed])}: not random, since it also stands outside E."
+            f"{listed([f'`{n}`' for n in fixed])}: not random, since it also stands outside E."
         )
     open_names = [name for name in inside if name not in settled and not (random and name in fixed)]
     if not open_names:
@@ -163,11 +157,11 @@ def ask_random(problem: Problem, draft: Draft) -> None:
     likely = [name for name in open_names if name in alone or name[0].isupper()]
     names = likely or [name for name in open_names if name not in fixed][:1] or open_names[:1]
     laws = (f"{unprimed(inside[name])} ~ any" for name in names)
-    listed, verb = _listed(names), "are" if names[1:] else "is"
-    fixes = [assuming(source.written, f"{listed} {verb} random", *laws)]
+    subject, verb = listed(names), "are" if names[1:] else "is"
+    fixes = [assuming(source.written, f"{subject} {verb} random", *laws)]
     if random or open_names[1:]:  # Under E, something is random.
         fixes += (assuming(source.written, f"{n} is not random", f"constant({n})") for n in names)
-    raise Ambiguous(f"{verb} {listed} random?", draft.place_of(names[0]), fixes)
+    raise Ambiguous(f"{verb} {subject} random?", draft.place_of(names[0]), fixes)
 
 
 def _alone(mean: Node) -> list[Node]:
@@ -213,98 +207,6 @@ def check_declared(problem: Problem, given: list[Node]) -> None:
             if node.kind == Kind.EXPECT and not all(arg.text in random for arg in node.args[1:]):
                 problem_text = "what is given in E[… | …] must be a random variable, as in x ~ any"
                 raise NotationError(problem_text, Place(line))
-
-
-def doubt_numbers(draft: Draft) -> None:
-    """In p/(1 - p) = 0.8/0.2, the writer has put in a value that the checker was not told."""
-    fixed = {condition.args[0].text for condition in draft.conditions if condition.text == "="}
-    fixed |= draft.defined_names()
-    bodies = dict(draft.definitions)
-    _doubt_rounded_start(draft)
-    for statement, following in zip_longest(draft.statements, draft.statements[1:]):
-        _doubt_head(statement, draft)
-        for place, (written, special) in enumerate(pairwise(statement.sides), 1):
-            if statement.is_definition and place == 1:
-                continue
-            general = bodies.get(written, written)
-            is_put_in = statement.sides[2:] and not draft.reached(general) & draft.reached(special)
-            is_put_in = is_put_in or not names_in(special)
-            pairs = _values(general, special) if general.args and is_put_in else ()
-            values = {name: value for name, value in pairs if name not in fixed}
-            goes_on = statement.sides[place + 1 :] and not (following and following.arrow)
-            fixes = [_from_side(place, statement, draft)] if goes_on else []
-            if items := [f"{name} = {value}" for name, value in values.items()]:
-                question = f"have values been put in for {_listed(list(values))}?"
-                fix = assuming(draft.roles.source.written, ", ".join(items), *items)
-                _doubt_side(special, statement, draft, question, fix, *fixes)
-            elif _is_calculation(special, statement) and _letters(general) - fixed:
-                _doubt_side(special, statement, draft, "have numbers been put in?", *fixes)
-
-
-def _doubt_rounded_start(draft: Draft) -> None:
-    """After p ≈ 0.731, the writer goes on with 0.731, and not with all that rounds to it."""
-
-    def is_rounded(statement: Statement) -> bool:
-        items = statement.node.args if statement.node.kind == Kind.AND else (statement.node,)
-        return all(item.text == "~=" and item.args[0].kind == Kind.NAME for item in items)
-
-    if given := [s.pieces[0] for s in takewhile(is_rounded, draft.statements[:-1])]:
-        source = draft.roles.source
-        fix = source.edited("They do: =", [(*at, "=") for piece in given for at in piece.signs])
-        source.doubt(given[0].start, "do the later lines use this value as it stands?", fix)
-
-
-def _from_side(side: int, statement: Statement, draft: Draft) -> Fix:
-    edit = statement.start_of(0), statement.start_of(side), ""
-    return draft.roles.source.edited("Check only the calculation", [edit])
-
-
-def _letters(node: Node) -> set[str]:
-    """The letters of a formula that has more to it than a name."""
-    if node.kind in (*_LETTERS, Kind.APPLY):
-        return set()
-    members = {part.text for part in node.walk() if part.kind == Kind.MEMBER}
-    return {*node.free_names(), *members} - {"e"}
-
-
-def _is_calculation(side: Node, statement: Statement) -> bool:
-    """Whether it is arithmetic that the chain goes on to work out."""
-    return bool(side.args) and not names_in(side) and side != statement.sides[-1]
-
-
-def _doubt_side(side: Node, statement: Statement, draft: Draft, question: str, *fixes: Fix) -> None:
-    line = next(piece.line for piece in statement.pieces if side in piece.node.walk())
-    draft.roles.source.doubts.append(Doubt(question, fixes, Place(statement.pieces[0].line), line))
-
-
-def _doubt_head(statement: Statement, draft: Draft) -> None:
-    """In E[X] = 21/6 = 3.5 and in e = 1 - 0.8 = 0.2, the first side only names the value."""
-    sides, source, piece = statement.sides, draft.roles.source, statement.pieces[0]
-    if len(sides) < 3:
-        return
-    unknown = {variable.name for variable in draft.random if variable.law == "any"}
-    is_optimum = sides[1].kind in OPTIMA and sides[0] == sides[1].args[1]
-    others = set().union(*map(names_in, sides[1:]))
-    is_new = sides[0].kind == Kind.MEMBER or any(map(str.isupper, names_in(sides[0]) - others))
-    is_name = is_new and others and sides[0].kind != Kind.NAME and not statement.is_definition
-    is_name = is_name and all(node.kind not in DERIVATIVES for node in sides[0].walk())
-    if (
-        sides[0] == EULER
-        or is_optimum
-        or is_name
-        or (names_in(sides[0]) & unknown and not names_in(sides[1]))
-    ):
-        fix = _from_side(1, statement, draft)
-        source.doubt(piece.start, "does the first side only name the value?", fix)
-
-
-def _values(general: Node, special: Node) -> Iterator[tuple[str, Node]]:
-    """What stands in the place of each letter, as far as the two formulas are built alike."""
-    if general.kind == Kind.NAME and general.text != "e":
-        yield general.text, special
-    elif (general.kind, general.text) == (special.kind, special.text):
-        for pair in zip(general.args, special.args, strict=False):
-            yield from _values(*pair)
 
 
 def _is_added_once(name: str, draft: Draft) -> bool:
