@@ -173,7 +173,7 @@ def _implied_fault(implied: Implied) -> Finding | None:
 
 def _holds_where_defined(claim: Problem) -> bool:
     finding, _ = first_fault(claim, worker.SECONDS)
-    return finding.status == "proved" or finding.is_only_undefined
+    return finding.status == "proved" or finding.holds_elsewhere
 
 
 def _ask_if_in_doubt(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import sympy as sp
 
@@ -55,7 +56,7 @@ def refuted(
     stated: Mapping[Node, tuple[Objective, Candidate]],
 ) -> Finding:
     drawn, line = failure.sample, step.line
-    values, missing, is_false = _values(drawn, domain, claim), list[str](), True
+    values, missing, is_false, remark = _values(drawn, domain, claim), list[str](), True, ""
     if failure.unmet:
         line, need = failure.unmet
         if need.quality in ("allowed", "best"):
@@ -74,7 +75,9 @@ def refuted(
     # With the symbols that the message leaves out, the point meets all of the assumptions.
     kept = drawn.bearing_on([*claim.formulas(), *domain.conditions])
     point = {name: plain(value) for name, value in named(drawn, kept, domain).items()}
-    return Finding("refuted", line, message, point, tuple(missing), is_only_undefined=not is_false)
+    finding = Finding("refuted", line, message, point, tuple(missing))
+    holds = remark.strip() == messages.HOLDS_ELSEWHERE
+    return replace(finding, is_only_undefined=not is_false, holds_elsewhere=holds)
 
 
 def _values(drawn: Sample, domain: Domain, claim: Claim, *shown: Term) -> dict[str, str]:

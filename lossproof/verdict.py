@@ -25,6 +25,7 @@ class Finding:
     is_vetoed: bool = False  # the kernel and the veto disagree, so one of them has a bug
     fixes: tuple[Fix, ...] = ()
     is_only_undefined: bool = False  # refuted, but not seen to be false where it has a value
+    holds_elsewhere: bool = False  # refuted, but proved wherever it has a value
     needs_case: bool = False  # proved only with the first line of a chain as an assumption
 
 

@@ -26,8 +26,11 @@ _GAP = "gap of the sides"  # a name that nobody can type
 
 
 def about_steps(chain: list[Line], problem: Problem) -> Iterator[Implied]:
+    if not chain[1:]:
+        yield from _other_words(None, chain[0], problem)
     for before, line in itertools.pairwise(chain):
         if line.relation in ARROWS:
+            yield from _other_words(before, line, problem)
             yield from _arithmetic(line, problem)
             yield from _roots(before, line, problem)
             yield from _cases(before, line, problem)
@@ -49,6 +52,21 @@ def _alternatives(node: Node) -> list[Node]:
     return (
         [n for part in node.args for n in _alternatives(part)] if node.kind == Kind.OR else [node]
     )
+
+
+def _other_words(before: Line | None, line: Line, problem: Problem) -> Iterator[Implied]:
+    """If one side of an "or" is enough, it may mean "in other words", and so claim the other."""
+    parts = _alternatives(line.node)
+    is_list = len({part.args[0] for part in parts}) == 1 and parts[0].args[0].kind == Kind.NAME
+    is_list |= all(part.text[:1] in "=~" and not names_in(part.args[-1]) for part in parts)
+    if not parts[1:] or (before and is_list):
+        return
+    start = (replace(before, relation=""),) if before else ()
+    lines = (Line(line.number, "=>" if before else "", part, "") for part in parts)
+    claims = [replace(problem, lines=(*start, own)) for own in lines]
+    for claim in claims:
+        others = tuple(other for other in claims if other is not claim)
+        yield Implied(claim, 'does "or" mean "in other words"?', premises=others)
 
 
 def _arithmetic(line: Line, problem: Problem) -> Iterator[Implied]:

@@ -2,13 +2,13 @@
 
 `reading` runs the stages, in this order:
 
-1. `spellings` asks about what would be misread. `lexing` then has `plain` and `latex` turn the
-   characters into the `surface` tree.
+1. `source` sets the reasons and the `prose` aside, and `spellings` asks about what would be
+   misread. `lexing` then has `plain` and `latex` turn the characters into the `surface` tree.
 2. `rows` cuts that into `formulas`, and sets the `remarks` and the `conditions` aside.
    `points` notes a condition that may be meant for one step only.
 3. `words`, `superscripts` and `roles` decide from its `uses` what each name is.
 4. `grammar`, with `calls` and `operators`, builds the `tree`; `where` sorts the assumptions.
 5. `definitions`, `quantities` and `ranges` resolve what depends on the whole `draft`.
 6. `claims` decides what each of the `statements` asserts, which gives a `problem`.
-7. `ambiguity`, `undeclared`, `substitution` and `shapes` refuse, or ask about, what could be misread.
+7. `ambiguity`, `undeclared`, `substitution` and `shapes` ask about what could be misread.
 """

@@ -50,7 +50,8 @@ class Claims:
             return
         for statement, following in itertools.zip_longest(statements, statements[1:]):
             self._add(statement, following)
-            self.previous = statement
+            if not (self._derivative_before() and self._is_side_check(statement)):
+                self.previous = statement
         self._close()
         if not self.chains:
             raise NotationError("this only defines or assumes; there is nothing to check", Place(1))
@@ -71,6 +72,10 @@ class Claims:
             return None
         if self.premise and goes_on(self.draft, statement):
             return self._link(statement)
+        if self.solution and goes_on(self.draft, statement) and not statement.sides[2:]:
+            unknowns = unknowns_in(self.draft, statement.node)
+            if unknowns and unknowns <= unknowns_in(self.draft, self.solution.node):
+                return self._resume(self.solution, statement)
         is_test = any(map(is_second_derivative, statement.node.args))
         is_test |= not (statement.is_definition or unknowns_in(self.draft, statement.node))
         reached = replace(self.chains[-1][-1], relation="") if self.premise else self.solution
@@ -88,6 +93,21 @@ class Claims:
             question = "is it meant only where the lines before it hold?"
             for piece in statement.pieces:
                 self._doubt(piece, question, fix, chain=count, only_if_it_helps=True)
+
+    def _is_side_check(self, statement: Statement) -> bool:
+        """Whether it only works out a number, or the sign of a second derivative."""
+        node = statement.node
+        is_sign = any(map(is_second_derivative, node.args)) and node.text[-1:] != "="
+        return is_sign or not (statement.is_definition or unknowns_in(self.draft, node))
+
+    def _resume(self, reached: Line, statement: Statement) -> None:
+        """After a side check, an equation in the same unknowns goes on from the last one."""
+        piece = statement.pieces[0]
+        self.source.given.append(f"Line {piece.line} goes on from line {reached.number}.")
+        self.chains.append([reached])
+        self.premise, self.solution = statement, None
+        self._link(statement)
+        self._doubt(piece, "is it a new equation?", self._given_fix(statement))
 
     def _doubt_new_exercise(self, statement: Statement, following: Statement | None) -> None:
         """After an answer or a derivative, a second exercise may use the same letters."""

@@ -44,8 +44,8 @@ LINKING_WORDS = {
     **{word: word for word in ("and", "or", "in")},
     **dict.fromkeys(("for all", "for every", "for each"), "forall"),
     **dict.fromkeys(("for", "where", "with", "if", "when", "provided"), "where"),
-    **dict.fromkeys(("iff", "if and only if", "equivalently"), "<=>"),
-    **dict.fromkeys(("implies", "gives", "yields", *CONCLUDING), "=>"),
+    **dict.fromkeys(("iff", "if and only if", "exactly when", "equivalently"), "<=>"),
+    **dict.fromkeys(("implies", "only if", "only when", "gives", "yields", *CONCLUDING), "=>"),
     **dict.fromkeys(("given", "assume", "suppose"), "given"),
     **dict.fromkeys(
         ("let", "set", "setting", "solve", "recall", "similarly", "finally", "now"), "let"

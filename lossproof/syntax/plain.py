@@ -23,7 +23,8 @@ _TOKEN = re.compile(
     | (?P<lowered>[₀-₉ᵢⱼₖₙ₊₋]+)
     | (?P<case>\b(?:[Aa]t|[Cc]ase)(?=\ +[^\W\d]\w*\ *[=<>]))
     | (?P<transpose>\.T\b)
-    | (?P<words>if\ and\ only\ if\b|for\ all\b|for\ every\b|for\ each\b|[Ss]o\ that\b
+    | (?P<words>if\ and\ only\ if\b|only\ (?:if|when)\b|exactly\ when\b
+               |for\ all\b|for\ every\b|for\ each\b|[Ss]o\ that\b
                |arg\ m(?:in|ax)(?![A-Za-z]))
     | (?P<name>[A-Za-z][A-Za-z0-9]*|[{_LETTERS}][0-9]*|[ŷȳĉℝℤ𝔼∑∏∇√])
     | (?P<subscript>_[0-9]+(?=[a-hl-zA-Z](?![A-Za-z]))|_[ijk](?=[a-hl-z]_[ijk])  # w_1x, w_jx_j

@@ -32,6 +32,7 @@ _BOUND = re.compile(
 )
 _VALUE = re.compile(r"(?i)^(?!step|case|part|exercise|problem|question|by|from).*[0-9]")
 _NAMES_A_RESULT = re.compile("(?i)min|max|opt|zero|root|creasing|answer|solution|critical|point")
+_STATES_A_RESULT = re.compile(r"(?i)(so|hence|thus|therefore|then|answer|from this)\b.*[=<>]")
 _STARTS_A_REASON = re.compile(rf"(?i)({'|'.join(REASON_WORDS)}|always)\b")
 
 
@@ -61,6 +62,7 @@ def without_words(row: Items, rows: Rows, source: Source) -> Items:
             raise source.error(following[0].start, problem + "into the reason", *fixes)
         is_heading = source.formulas[item.start : item.end].rstrip(" }").endswith(":")
         has_value = _VALUE.search(words) and (is_unit or not (before or following or is_heading))
+        has_value = has_value or _STATES_A_RESULT.match(words)
         is_condition = sign_of(at(following, 0)) == "where" and not has(following, ",", ":", "=>")
         if has_value or (is_condition and not before and _NAMES_A_RESULT.search(words)):
             said = source.typed(item.start, row[-1].end)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from lossproof.syntax import sizes
 from lossproof.syntax.conditions import check_cases, is_condition, items_of, without_conditions
 from lossproof.syntax.formulas import LINKS, OPERATORS, STATES, Formula, Rows, trimmed
-from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.lexing import text_items, where_items
 from lossproof.syntax.names import CONCLUDING
 from lossproof.syntax.points import doubt_point
@@ -53,7 +52,7 @@ def rows_of(source: Source) -> Rows:
     check_cases(cases, len([f for f in rows.formulas if f.link not in RELATIONS]), source)
     doubt_reasons(source)
     if re.search(r"\\(under|over)brace", source.formulas) or any(
-        re.match(r"\\text\{[^{}]*(\$|[0-9]\.[0-9])", source.formulas[start:])
+        re.match(r"\\text\{[^{}]*([$=]|[0-9]\.[0-9])", source.formulas[start:])
         for start, _ in source.reasons
     ):
         source.given.append("The formulas in remarks and at braces were not checked.")
@@ -88,7 +87,7 @@ def _joined(source: Source, rows: Rows) -> list[Items]:
             joined[-1], link = joined[-1][:-1], joined[-1][-1]
             row = row if sign_of(row[0]) == sign_of(link) else (link, *row)
             joined[:] = filter(None, joined)
-        if row and joined and _continues(joined[-1], row, is_latex(source.formulas)):
+        if row and joined and _continues(joined[-1], row, source.has_row_ends):
             repeated = sign_of(joined[-1][-1]) == sign_of(row[0]) in ("+", "*")
             joined[-1] += row[1:] if repeated else row
         elif row:
@@ -148,9 +147,9 @@ def _as_case(row: Items) -> Items:
     return (replace(Sign("if"), start=row[0].start), *condition, *arrow, *claim)
 
 
-def _continues(before: Items, row: Items, in_latex: bool) -> bool:
+def _continues(before: Items, row: Items, is_aligned: bool) -> bool:
     if sign_of(row[0]) == "-" and sign_of(before[-1]) not in OPERATORS:
-        return in_latex and not (has(before, *STATES) and has(row, *STATES))
+        return is_aligned and not (has(before, *STATES) and has(row, *STATES))
     return sign_of(before[-1]) in OPERATORS or sign_of(row[0]) in (*OPERATORS, "forall")
 
 

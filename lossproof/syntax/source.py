@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.problem import Doubt, Written
+from lossproof.syntax.prose import prose_in
 
 Edit = tuple[int, int, str]  # from where to where, and the new text
 # The reasons by which a writer answers a question about a line.
@@ -56,8 +57,17 @@ class Source:
     def __init__(self, written: Written):
         self.written, text = written, written.text
         self.where_start = len(text) + 1
+        # Sentences for the verdict, in which formulas stand between backticks.
+        self.given: list[str] = []
+        self.conventions: list[str] = []
         self.reasons = [(m.start(), " ".join(m[1].split())) for m in _REASON.finditer(text)]
         self.formulas = _MARGIN.sub(_blank_margin, _REASON.sub(_blank, text))
+        declared = " ".join([written.where, *(f"{name} =" for name in written.symbols)])
+        is_claim = re.search("[=<>≈≤≥]|approx|\\\\[gl]e", self.formulas)
+        for start, end in prose_in(self.formulas, declared) if is_claim else ():
+            if text[start:end].strip():
+                self.conventions = ["The words around the formulas are read as remarks."]
+            self.formulas = self.formulas[:start] + " " * (end - start) + self.formulas[end:]
         ends = [m.span() for m in _END_OF_ROW.finditer(self.formulas) if m[1]]
         self.has_row_ends = any(self.formulas[start:end] == "\\\\" for start, end in ends)
         ends = ends if self.has_row_ends else []
@@ -68,9 +78,6 @@ class Source:
             blank = _WRAPPER.match(counted, start, end)
             if blank and blank.end() < end:
                 self.lines.append((start + blank[0].rfind("\n") + 1, end))
-        # Sentences for the verdict, in which formulas stand between backticks.
-        self.given: list[str] = []
-        self.conventions: list[str] = []
         self.points: list[Doubt] = []
         self.doubts: list[Doubt] = []
         if labels := [found.span(found.lastindex or 0) for found in _LABEL.finditer(self.formulas)]:

@@ -77,6 +77,7 @@ _ALWAYS_ASKED = (
         {"Euler's number": r"\1*e\2", "A power of ten": r"\1*10^(\2)"},
         context=r"\A[^\\{]*\Z",  # In LaTeX, it is always a product.
     ),
+    _Spelling(r"\b[fg] *\^[ {(]*- *1[ })]*(?=\()", "give the inverse {} a name of its own", {}),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.
@@ -88,7 +89,9 @@ _ASKED_IF_REFUTED = (
     _Spelling(r"([0-9]) *, *([0-9]{3})\b", "is {} part of one number?", {"It is": r"\1\2"}),
     _Spelling(r"(?<![0-9.])([0-9.]+) *: *([0-9.]+)", "is {} a ratio?", {"It is": r"\1/\2"}),
     _Spelling(
-        r"(?<=[0-9)]) x (?=[\w(])|(?<=[0-9])x(?=[0-9])", "does {} mean times?", {"It does": " * "}
+        r"(?<=[0-9)]) x (?=[\w(]|-[0-9])|(?<=[0-9])x(?=[0-9]|log|ln)",
+        "does {} mean times?",
+        {"It does": " * "},
     ),
     _Spelling(
         r"(?<=[\w)])(?: {5,}|\t|(?<=[0-9]) {3,}(?=\(?[-+*/x][0-9]+\)? *$))([-+*/(].*)$",
@@ -139,6 +142,7 @@ _ASKED_IF_REFUTED = (
         "does {} count derivatives?",
         {"It does": lambda m: "'" * int(m[1])},
     ),
+    _Spelling(r"(log|ln) +(1 *[-+] *[\w^]+)", "is all of {} one logarithm?", {"It is": r"\1(\2)"}),
     _Spelling(r"log +(2|10)(?= *\()", "does {} name a base?", {"It does": r"log_(\1)"}),
     _Spelling(r"(?<=[\w)]) *\+ *-", "does {} mean ±?", {"It does": " ± "}),
     _Spelling(r"(?<=[0-9)]) *v(?= +\w+ *=)", 'does {} mean "or"?', {"It does": " or"}),

@@ -65,14 +65,15 @@ def _doubt_rounded_start(draft: Draft) -> None:
 def _from_side(side: int, statement: Statement, draft: Draft) -> Fix:
     """The steps before this side stay, if there are any, and are still checked."""
     source, start = draft.roles.source, statement.start_of(side)
+    note = source.with_reason(statement.pieces[-1].line, "the values put in were not checked")
     if side == 1 or (side == 2 and statement.is_definition):
         edit = statement.start_of(0), start, ""
-        return source.edited("Leave out the formula, and check the calculation", [edit])
+        return source.edited("Leave out the formula, and check the calculation", [edit, note])
     sign = source.formulas.rfind("=", 0, start)
     is_new_row = source.line(sign) != source.line(statement.start_of(side - 1))
     end_of_row = r"\\ " if source.has_row_ends else "\n"
     edit = sign, sign + 1, "" if is_new_row else end_of_row
-    return source.edited("Check the calculation on its own", [edit])
+    return source.edited("Check the calculation on its own", [edit, note])
 
 
 def _letters(node: Node) -> set[str]:

@@ -23,7 +23,6 @@ from lossproof.syntax.surface import (
     Sign,
     at,
     bound_by,
-    has,
     is_group,
     name_of,
     runs,
@@ -37,7 +36,7 @@ _PIECE = re.compile("|".join([*_FUNCTIONS, *sorted(GREEK, key=len, reverse=True)
 _KEYWORDS = {"smooth", "constant", "any", "inf", "oo", "infinity", "nan", "not"}
 _KEYWORDS |= {"Bernoulli", "Categorical", "Bern", "Ber", "Cat", "Var", "var", "Cov", "cov", "KL"}
 _PARTIAL = Sign("∂")
-_BEFORE_A_REMARK = re.compile(rf"(?i)([ ,;(]|\b({'|'.join(LINKING_WORDS)})\b|=>){{0,20}}\Z")
+_BEFORE_A_REMARK = re.compile(rf"(?i)([-– ,;(\[&]|\b({'|'.join(LINKING_WORDS)})\b|=>){{0,20}}\Z")
 
 
 def separate_words(rows: Rows, source: Source) -> None:
@@ -205,16 +204,26 @@ class _Words:
         has_neighbour |= isinstance(at(run, place + 1), Name)
         before = self.source.formulas[: run[place].start] if words else ""
         has_neighbour |= not run[1:] and bool(re.search(r"[\w)] +\($", before[-9:]))
-        if has_neighbour and any(len(name_of(word)) > 2 for word in words):
-            source, word, start = self.source, name_of(words[0]), words[0].start
-            fixes = [assuming(source.written, f"{word} is a name", f"{word} in R")]
-            if word in REASON_WORDS or not has(run[place:], *RELATIONS):
-                first = len(_BEFORE_A_REMARK.sub("", before))
-                fixes.insert(0, source.edited("It is a remark", [(first, first, " # ")]))
-            elif not place:
-                end = words[-1].end
-                fixes.insert(0, source.edited("It is a remark", [(end, end, ":")]))
-            raise source.question(start, f'does "{word}" start a remark? Put it after a #', *fixes)
+        if not any(len(name_of(word)) > 2 for word in words):
+            return
+        source, word, start, end = self.source, name_of(words[0]), words[0].start, words[-1].end
+        question = f'does "{word}" start a remark? Put it after a #'
+        first = len(_BEFORE_A_REMARK.sub("", before))
+        rest = source.formulas[end : source.lines[source.line(start) - 1][1]]
+        fixes = [assuming(source.written, f"{word} is a name", f"{word} in R")]
+        is_bracketed = bool(
+            re.search(r"[(\[] *\Z", before) and re.fullmatch(r"[^=<>≈]*[)\]]\W*", rest)
+        )
+        if is_bracketed or not re.search(r"[0-9=<>≈+*/^(\\]", rest):
+            fixes.insert(0, source.edited("It is a remark", [(first, first, " # ")]))
+        elif word in REASON_WORDS and source.place(first).column > 1:
+            label = f'Do not check "{source.typed(start, end + len(rest))}"'
+            fixes.insert(0, source.edited(label, [(first, first, " # ")]))
+        else:
+            fixes.insert(0, source.edited("Leave out the words", [(start, end, "")]))
+        if has_neighbour:
+            raise source.question(start, question, *fixes)
+        source.doubt(start, question, *fixes)
 
     def _is_stray(self, item: Item) -> bool:
         """Whether it is a word that stands only here, and is no product of known letters."""
