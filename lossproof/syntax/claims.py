@@ -74,7 +74,8 @@ class Claims:
             return self._link(statement)
         if self.solution and goes_on(self.draft, statement) and not statement.sides[2:]:
             unknowns = unknowns_in(self.draft, statement.node)
-            if unknowns and unknowns <= unknowns_in(self.draft, self.solution.node):
+            is_solved = any(side.kind == Kind.NAME for side in self.solution.node.args)
+            if not is_solved and set() < unknowns <= unknowns_in(self.draft, self.solution.node):
                 return self._resume(self.solution, statement)
         is_test = any(map(is_second_derivative, statement.node.args))
         is_test |= not (statement.is_definition or unknowns_in(self.draft, statement.node))

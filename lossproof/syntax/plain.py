@@ -14,7 +14,8 @@ from lossproof.syntax.surface import Group, Item, Name, Number, Prose, Sign, nes
 _LETTERS = "α-ωϵϕϑℓΓΔΘΛΞΠΣΦΨΩ"
 _TOKEN = re.compile(
     rf"""
-      (?P<prose>^\ *(?!for\ |(?i:assume|given|suppose):)[A-Za-z]{{2}}[A-Za-z ]+[0-9]*:(?!=))
+      (?P<prose>^\ *(?!for\ |(?i:assume|given|suppose):|[^:]*\b(?:is|are)\ +[0-9])
+               [A-Za-z]{{2}}[A-Za-z ]+[0-9]*:(?!=|(?:(?<=[0-9]:)|(?<=\ [a-z]:))\S))
     | (?P<either>(?<==)\s*\+-)
     | (?P<star>(?<=[^\W\d])\ *\*(?=\s*[=≈),]))
     | (?P<space>\s+|(?:np|numpy|math|sp|sympy|torch)\.(?=[a-z]))

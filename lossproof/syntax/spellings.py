@@ -25,6 +25,11 @@ def _as_decimal(percentage: re.Match[str]) -> str:
 
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
+_REFERS_BACK = (
+    r"(?i)(?<!\{),? *\b(?:which|this) "
+    r"(?:is the same as|is equal to|is|equals|simplifies to|becomes)"
+)
+_VALUE = r"(?= +(?:[-0-9(]|[a-z]\b(?! [a-z]{2})|log|ln|exp|sqrt|sigm)[^{}\n]*$)"
 _ALWAYS_ASKED = (
     _Spelling(  # In LaTeX, a % that stands apart and has words after it starts a comment.
         r"(?<![0-9.])([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
@@ -78,6 +83,16 @@ _ALWAYS_ASKED = (
         context=r"\A[^\\{]*\Z",  # In LaTeX, it is always a product.
     ),
     _Spelling(r"\b[fg] *\^[ {(]*- *1[ })]*(?=\()", "give the inverse {} a name of its own", {}),
+    _Spelling(
+        rf"{_REFERS_BACK} (?:about|approximately|roughly){_VALUE}",
+        'does "{}" go on from the value before it?',
+        {"It does: ≈": " ≈"},
+    ),
+    _Spelling(
+        rf"{_REFERS_BACK}{_VALUE}",
+        'does "{}" go on from the value before it?',
+        {"It does: =": " =", "It starts a new claim": " so"},
+    ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.

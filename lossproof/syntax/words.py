@@ -204,7 +204,7 @@ class _Words:
         has_neighbour |= isinstance(at(run, place + 1), Name)
         before = self.source.formulas[: run[place].start] if words else ""
         has_neighbour |= not run[1:] and bool(re.search(r"[\w)] +\($", before[-9:]))
-        if not any(len(name_of(word)) > 2 for word in words):
+        if not any(name_of(word)[2:] or name_of(word) == "As" for word in words):
             return
         source, word, start, end = self.source, name_of(words[0]), words[0].start, words[-1].end
         question = f'does "{word}" start a remark? Put it after a #'
@@ -216,7 +216,9 @@ class _Words:
         )
         if is_bracketed or not re.search(r"[0-9=<>≈+*/^(\\]", rest):
             fixes.insert(0, source.edited("It is a remark", [(first, first, " # ")]))
-        elif word in REASON_WORDS and source.place(first).column > 1:
+        elif not re.search("[=<>≈]", rest) or (
+            word in REASON_WORDS and source.place(first).column > 1
+        ):
             label = f'Do not check "{source.typed(start, end + len(rest))}"'
             fixes.insert(0, source.edited(label, [(first, first, " # ")]))
         else:
@@ -263,13 +265,11 @@ class _Words:
 
     def _is_open(self, word: Name, letters: list[str], alone: list[str]) -> bool:
         """Whether a word is short enough, and near enough to the other names, to be a product."""
-        anagrams = {name.text for name in self.names if sorted(name.text) == sorted(word.text)}
-        if len(letters) == 3:
-            return len(alone) == 2 or bool(self.variables.intersection(letters))
+        if len(letters) > 2:
+            return len(letters) == 3 and (len(alone) == 2 or bool(self.variables & {*letters}))
+        anagrams = {name for name in self.counts if sorted(name) == sorted(word.text)}
         has_function = len(letters) < len(_PIECE.findall(word.text))
-        return len(letters) < 3 and (
-            bool(alone) or len(anagrams) > 1 or (has_function and len(letters) == 1)
-        )
+        return bool(alone) or len(anagrams) > 1 or (has_function and len(letters) == 1)
 
     def _question(self, word: Name, pieces: list[str]) -> NotationError:
         source, text, product = self.source, word.text, " ".join(pieces)
