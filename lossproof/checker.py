@@ -184,7 +184,7 @@ def _ask_if_in_doubt(
     if not verdict.line or source.has_reason(verdict.line, AS_WRITTEN):
         return
     literal = source.edited("Check it as written", [source.with_reason(verdict.line, AS_WRITTEN)])
-    for doubt in sorted(doubts, key=lambda d: (not d.only_if_it_helps, not d.line)):
+    for doubt in sorted(doubts, key=lambda d: (not d.only_if_it_helps, not d.line, not d.fixes)):
         if doubt.line not in (None, verdict.line) or doubt.chain not in (None, chain[0]):
             continue
         if doubt.only_if_it_helps and not _gets_further(problem, doubt.fixes[0], verdict):

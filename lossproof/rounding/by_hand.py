@@ -114,6 +114,10 @@ class _Values:
                 chains.append(_restart(side))  # Only the exact value can settle a tie.
             else:
                 chains[-1].append(side)
+            if before.relation == side.relation == "~=" and not any(
+                map(is_by_hand, (before, side))
+            ):
+                more.append([replace(sides[count - 2], relation=""), side])  # rounded twice
             if side.relation == "~=":
                 start = start or before
             elif side.relation != "=":  # A comparison is also about the exact value.

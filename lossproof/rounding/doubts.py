@@ -162,12 +162,23 @@ class _Refutation:
         long = (numeral for numeral in new if len(numeral.text.strip("0.")) > 1)
         return any(rounds(n, x) and not is_exact(n, x) for n in long for x in known)
 
+    def _from_rounded(self, side: Line, rounded: set[Node]) -> mpf:
+        """The value of a side, with the rounded values of earlier lines put in."""
+        links = [(a, b.node) for a, b in self.links if unsigned(b.node) in rounded]
+        pairs = [(self.here.of(a.node), numeral) for a, numeral in links if a.number < side.number]
+
+        def put_in(part: Node) -> Node:
+            return next((n for exact, n in pairs if is_same(exact, self.here.of(part))), part)
+
+        value = self.here.of(side.node.changed(put_in))
+        return value if mpmath.isfinite(value) else self.here.of(side.node)
+
     def _is_carried(self, before: Line, side: Line, rounded: set[Node]) -> bool:
         """Whether a result is off, but by no more than earlier rounding can explain."""
         numeral, value = unsigned(side.node), abs(self.here.of(before.node))
         if rounds(numeral, value) or before.node.kind == Kind.NUMBER or not value < 1e30:
             return False
-        allowed = _FLOAT_ERROR * value
+        allowed = _FLOAT_ERROR * value + abs(abs(self._from_rounded(before, rounded)) - value)
         if used := rounded & {*decimals(before.node)}:
             allowed += self.here.play(before.node, used)
         elif errors := [(float(half_unit(n)), float(n.text)) for n in rounded if float(n.text)]:

@@ -267,9 +267,9 @@ def is_by_hand(side: Line) -> bool:
 
 
 def goes_on_rounded(chain: Sequence[Line]) -> bool:
-    """Whether it calculates with rounded values, or compares one."""
+    """Whether it calculates with rounded values, or compares one or rounds it again."""
     links = links_of(chain)
-    compared = (a.relation == "~=" and b.relation not in ("=", "~=") for a, b in links)
+    compared = (a.relation == "~=" and b.relation != "=" for a, b in links)
     return any(is_by_hand(side) for _, side in links) or any(compared)
 
 

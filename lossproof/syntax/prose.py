@@ -15,9 +15,9 @@ _COMMON = {*REASON_WORDS, "the", "this", "that", "which", "it", "we", "is", "are
 _COMMON |= {"but", "also", "put", "and", "then", "so", "of", "in", "at", "on", "an", "be", "a"}
 # These say how a step was made, and nothing about what it claims.
 _NEUTRAL = re.compile(
-    r"(?i)(rearrang|simplif|differentiat|expand|factor|collect|multipl|divid|add|subtract|cancel"
-    r"|solv|exponentiat|combin|cross-multipl|tak|substitut|consider|start|want|know|get|have|obtain|find|see|note)\w*|logs?"
-    r"|answer|algebra|reciprocals|define"
+    r"(?i)(rearrang|simplif|expand|factor|collect|multipl|divid|add|subtract|cancel"
+    r"|solv|exponentiat|combin|cross-multipl|tak|start|want|know|get|have|obtain|find|see|note)\w*|logs?"
+    r"|answer|algebra|reciprocals|define|zero"
     r"|terms|both|sides|first|next|here|clearly|again|chain|product|quotient|rule|step|proof"
 )
 # These may change what the formula after them claims.
@@ -33,7 +33,10 @@ _LEADS_TO_A_CLAIM = re.compile(
     r"|also|but|here|clearly|that|given by|from|from which|since|rule)"
     r"|(?<!this)(?<!which)(?<!that)(?<!\bit) (is|are)) *$"
 )
-_WORD = r"(?:i\.e\.|[Aa](?= +[a-z]{3})|[A-Za-z][a-z]+(?:-[a-z]{3,})?(?![\w'(^]| *(?!<?=>)[=<>≈≤≥:+*/^]| - ))"
+_WORD = (
+    r"(?:i\.e\.|[Aa](?= +[a-z]{3})"
+    r"|[A-Za-z][a-z]+(?:-[a-z]{3,})?(?![\w'(^]| *(?!<?=>)[=<>≈≤≥:+*/^]| - ))"
+)
 _OPENING = re.compile(
     r"(?m)^ *(?P<label>Step *[0-9]+ *[:.)] *"
     r"|(?:Divid|Multiply|Add|Subtract)\w* [^=<>≈≤≥,:\n]{1,60}?"

@@ -83,6 +83,8 @@ class Source:
                 self.lines.append((start + blank[0].rfind("\n") + 1, end))
         self.points: list[Doubt] = []
         self.doubts: list[Doubt] = []
+        if re.search(PRECISION, text):
+            self.given.append("The stated number of digits was not checked.")
         for start, end in prose:
             self._note_prose(start, end)
         if labels := [found.span(found.lastindex or 0) for found in _LABEL.finditer(self.formulas)]:

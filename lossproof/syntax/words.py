@@ -221,7 +221,7 @@ class _Words:
         ):
             label = f'Do not check "{source.typed(start, end + len(rest))}"'
             fixes.insert(0, source.edited(label, [(first, first, " # ")]))
-        else:
+        elif not (place and re.match(r" *(when|where|if|for|at)\b", rest)):  # That is a claim.
             fixes.insert(0, source.edited("Leave out the words", [(start, end, "")]))
         if has_neighbour:
             raise source.question(start, question, *fixes)
@@ -234,7 +234,10 @@ class _Words:
             return False
         pieces = _PIECE.findall(word)
         is_product = pieces[-1] in {*_FUNCTIONS, *GREEK} or {*pieces} <= self.alone
-        return not is_product and self.counts[word] == 1
+        opened = (
+            len(re.findall(rf"(?m)^ *{word} +[a-z]", self.source.formulas)) if word.istitle() else 0
+        )
+        return not is_product and self.counts[word] == max(1, opened)
 
     def _is_product(self, word: Name, before: Item | None, after: Item | None) -> bool:
         pieces = _PIECE.findall(word.text)
