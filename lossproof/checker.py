@@ -20,7 +20,7 @@ from lossproof.implied import implied_claims
 from lossproof.implied.claim import Implied
 from lossproof.render import messages
 from lossproof.syntax.errors import Ambiguous, Fix, Place
-from lossproof.syntax.problem import Doubt, Line, Problem
+from lossproof.syntax.problem import Doubt, Line, Problem, chains_of, goes_on_rounded
 from lossproof.syntax.ranges import normalizing_fixes
 from lossproof.syntax.reading import complete, read, reread
 from lossproof.syntax.source import AS_WRITTEN, Source, base_fixes
@@ -91,7 +91,9 @@ def _lemmas(using: Iterable[Derivation]) -> tuple[Problem, ...]:
     for lemma in lemmas:
         if not isinstance(lemma, Derivation):
             raise TypeError(f"using takes results of derive, not a {type(lemma).__name__}")
-    problems = (lemma._problem for lemma in lemmas)
+    # After ≈, a step may hold for the exact value and not for the numeral, so it is no lemma.
+    proved = (lemma._problem for lemma in lemmas)
+    problems = (p for p in proved if not any(map(goes_on_rounded, chains_of(p.lines))))
     return tuple(p.chains()[-1].within_case() if p.notes.needs_case else p for p in problems)
 
 

@@ -19,7 +19,7 @@ from lossproof.syntax.source import PRECISION, Edit, Source
 from lossproof.syntax.tree import ARROWS, Kind, Node, half_unit, unsigned
 
 _GROWTH = 3  # A result may be this many times less precise than the values that it comes from.
-_WORST_ERROR = 0.03
+_WORST_ERROR = 0.03  # Rounding explains no larger share of a result.
 _FLOAT_ERROR = 1e-14  # in a value that was pasted from a program
 _EXACT = (Kind.NUMBER, Kind.NEG, Kind.ADD, Kind.MUL)  # These keep a decimal a decimal.
 

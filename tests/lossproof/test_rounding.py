@@ -83,3 +83,5 @@ def test_a_rounded_calculation_proves_no_exact_one_as_a_lemma():
     lemma = derive("ln 2 + ln 3 ≈ 0.693 + 1.099 = 1.792")
     assert check("ln 6 = 224/125", using=[lemma]).status == "refuted"
     assert check("ln 6 = ln 2 + ln 3", using=[lemma])
+    tie = derive("sigmoid(0.004) ≈ 0.50 > 0.5")
+    assert check("x = x", using=[lemma, tie]).lemmas == ()
