@@ -35,17 +35,17 @@ _LEADS_TO_A_CLAIM = re.compile(
 )
 _WORD = (
     r"(?:i\.e\.|[Aa](?= +[a-z]{3})"
-    r"|[A-Za-z][a-z]+(?:-[a-z]{3,})?(?![\w'(^]| *(?!<?=>)[=<>≈≤≥:+*/^]| - ))"
+    r"|[A-Za-z][a-z]+(?:-[a-z]{3,})?(?![\w'(^]| *(?!<?=>)[=<>≈≤≥:+*/^]))"
 )
 _OPENING = re.compile(
     r"(?m)^ *(?P<label>Step *[0-9]+ *[:.)] *"
     r"|(?:Divid|Multiply|Add|Subtract)\w* [^=<>≈≤≥,:\n]{1,60}?"
     r"(?:,|: |(?=gives\b|we (?:get|have|obtain)\b)))?"
-    rf" *(?P<words>{_WORD}(?:,? +{_WORD}){{0,30}}(?:,|\.(?![0-9]))?)?"
+    rf" *(?P<words>{_WORD}(?:(?: *, *| +){_WORD}){{0,30}}(?: *,|\.(?![0-9]))?)?"
 )
 _REASON = re.compile(
-    rf"(?m)(?<=[\w)\]}}]) +(?:\( *((?:{'|'.join(REASON_WORDS)}) [A-Za-z -]{{1,60}})\)"
-    r"|((?:by|using) [A-Za-z -]{1,60}?))(?= *(?:=|$))"
+    rf"(?m)(?<=[\w)\]}}]) *(?:\( *((?:{'|'.join(REASON_WORDS)}) [A-Za-z -]{{1,60}})\)"
+    r"|\b((?:by|using) [A-Za-z -]{1,60}?))(?= *(?:=|$))"
 )
 _RELATION = re.compile(r"[=<>≈≤≥]|\\(approx|[gl]eq?)\b")
 _IN_A_FORMULA = re.compile(r"([A-Za-z]+) *(?=[=<>≈+*/^(_])|[=<>≈+*/^(] *([A-Za-z]+)")
@@ -88,7 +88,7 @@ def _opening(found: re.Match[str], names: set[str]) -> Iterator[tuple[int, int]]
     if name := next((w for w in words if w.start() > comma and _is_name(w[0], names)), None):
         words = words[: words.index(name)]
         words = words[:-1] if words and words[-1][0] in "Aa" else words
-        end = words[-1].end() + (text[words[-1].end()] == ",") if words else start
+        end = max(words[-1].end(), comma + 1) if words else start
     said, rest = text[start:end], text[end:].partition("\n")[0]
     lower = [word[0].lower() for word in words]
     is_prose = re.match("[A-Z][a-z]{3}", said) or {*lower} & _COMMON
@@ -96,7 +96,8 @@ def _opening(found: re.Match[str], names: set[str]) -> Iterator[tuple[int, int]]
         return
     is_premise = lower[-1] in ("since", "because", "as") and "," in rest
     is_heading = re.match("[A-Za-z ]*:", rest)  # The lexer reads those.
-    if is_premise or is_heading or (len(words) == 1 and lower[0] in LINKING_WORDS):
+    has_dash = lower[-1] == "rule" and rest.lstrip().startswith("-")  # which may be no minus
+    if is_premise or is_heading or has_dash or (len(words) == 1 and lower[0] in LINKING_WORDS):
         return
     signs = [LINKING_WORDS.get(word) for word in lower]
     links = [
