@@ -112,7 +112,7 @@ def plain_text(marked: str, problem: Problem) -> str:
 
 def rounding_doubts(problem: Problem, verdict: Verdict) -> list[Doubt]:
     """The question to ask, if rounding explains a refutation."""
-    if verdict.line and re.search(r"[0-9]?\.[0-9]", problem.written.text):
+    if verdict.line and re.search(r"\.[0-9]", problem.written.text):
         with suppress(worker.Overrun):
             return worker.run(_rounding_doubts, problem, verdict.line, verdict.counterexample or {})
     return []

@@ -56,7 +56,8 @@ def refuted(
     stated: Mapping[Node, tuple[Objective, Candidate]],
 ) -> Finding:
     drawn, line = failure.sample, step.line
-    values, missing, is_false, remark = _values(drawn, domain, claim), list[str](), True, ""
+    values, missing = _values(drawn, domain, claim), list[str]()
+    is_false, holds = True, False
     if failure.unmet:
         line, need = failure.unmet
         if need.quality in ("allowed", "best"):
@@ -66,7 +67,7 @@ def refuted(
         elif any(isinstance(part, Eventually) for part in conjuncts(need.formula)):
             message = messages.undefined_nearby(line, need.part, values)
         else:
-            remark, missing, is_false = _elsewhere(domain, claim)
+            remark, missing, is_false, holds = _elsewhere(domain, claim)
             message = messages.undefined(line, need.part, values) + remark
     elif step.relation in ARROWS:
         message = messages.not_implied(step, values, backwards=failure.broken == 1)
@@ -76,7 +77,6 @@ def refuted(
     kept = drawn.bearing_on([*claim.formulas(), *domain.conditions])
     point = {name: plain(value) for name, value in named(drawn, kept, domain).items()}
     finding = Finding("refuted", line, message, point, tuple(missing))
-    holds = remark.strip() == messages.HOLDS_ELSEWHERE
     return replace(finding, is_only_undefined=not is_false, holds_elsewhere=holds)
 
 
@@ -173,20 +173,20 @@ def _entries(node: Node, domain: Domain, whole: Point) -> Iterator[tuple[list[in
         yield from (([k, *place], a, b) for place, a, b in inner)
 
 
-def _elsewhere(domain: Domain, claim: Claim) -> tuple[str, list[str], bool]:
-    """A remark on the step where it is defined; what to assume for that; and if it fails there."""
+def _elsewhere(domain: Domain, claim: Claim) -> tuple[str, list[str], bool, bool]:
+    """For where the step is defined: a remark, what to assume, and if it fails or is proved."""
     missing = _missing(domain, [need for _, need in claim.needs if need.necessary])
     domain = domain.narrowed(*(need.formula for need in missing))
     if not any(sample(domain, number) for number in _TRIALS):
-        return "", [], False
+        return "", [], False, False
     # A condition on the outcomes of a random variable could not be typed as it stands.
     conditions = [] if domain.stages else _conditions(need.formula for need in missing)
     if failure := refutation(domain, claim, _TRIALS):
         values = _values(failure.sample, domain, claim)
-        return " " + messages.fails_elsewhere(values), conditions, True
+        return " " + messages.fails_elsewhere(values), conditions, True, False
     holds = Prover(domain, Hints()).attempt(claim, 2 * _STEPS).proved
     remark = messages.HOLDS_ELSEWHERE if holds else messages.UNKNOWN_ELSEWHERE
-    return " " + remark, conditions, False
+    return " " + remark, conditions, False, holds
 
 
 def _missing(domain: Domain, needs: list[Need]) -> list[Need]:

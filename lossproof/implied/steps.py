@@ -59,9 +59,11 @@ def _alternatives(node: Node) -> list[Node]:
 def _other_words(before: Line | None, line: Line, problem: Problem) -> Iterator[Implied]:
     """If one side of an "or" is enough, it may mean "in other words", and so claim the other."""
     parts = _alternatives(line.node)
+    if not parts[1:]:
+        return
     is_list = len({part.args[0] for part in parts}) == 1 and parts[0].args[0].kind == Kind.NAME
     is_list |= all(part.text[:1] in "=~" and not names_in(part.args[-1]) for part in parts)
-    if not parts[1:] or (before and is_list):
+    if before and is_list:
         return
     start = (replace(before, relation=""),) if before else ()
     lines = (Line(line.number, "=>" if before else "", part, "") for part in parts)
@@ -198,9 +200,8 @@ def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
     if not (old.kind == new.kind == Kind.COMPARE and signs <= {*_OPPOSITE}):
         return
     question = f"is it meant to be `{old}`, rearranged?"
-    is_alike = (signs <= {"<", ">"} or signs <= {"<=", ">="}) and len(new.args) == len(
-        old.args
-    ) == 2
+    is_alike = signs <= {"<", ">"} or signs <= {"<=", ">="}
+    is_alike &= len(new.args) == len(old.args) == 2
     tight = (
         Line(line.number, "", _tight(new), ""),
         Line(line.number, line.relation, _tight(old), ""),

@@ -36,7 +36,7 @@ def _as_limit(node: Node) -> Node | None:
 
 
 def _limits(before: Node, side: Line, problem: Problem) -> Implied:
-    """Wrong formulas often have the right limit. The next is equal, or by L'Hôpital's rule."""
+    """That the second formula equals the first, or comes from it by L'Hôpital's rule."""
     (old, variable, point), new = before.args, side.node.args[0]
     ways = [old]
     for pair in _quotients(old):

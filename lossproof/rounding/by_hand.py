@@ -61,7 +61,7 @@ def exact_claims(chain: Problem, text: tuple[Line, ...]) -> list[Problem] | Find
                 return [replace(chain, lines=lines) for lines in cut]
             main, extra = [premise], list[tuple[Line, ...]]()
             for line in chain.lines[1:]:
-                first, *rest = values.cut(sides_of([line])) if sides_of([line]) else [()]
+                first, *rest = values.cut(sides) if (sides := sides_of([line])) else [()]
                 main.append(_statement(line, first) if first else line)
                 extra += ((premise, _statement(replace(line, relation="=>"), c)) for c in rest)
             return [replace(chain, lines=lines) for lines in (tuple(main), *extra)]
@@ -70,7 +70,7 @@ def exact_claims(chain: Problem, text: tuple[Line, ...]) -> list[Problem] | Find
 
 
 def _restart(side: Line) -> list[Line]:
-    """The step to itself shows that it has a value."""
+    """A chain that starts with side = side, so that the side is checked to be defined."""
     return [replace(side, relation=""), replace(side, relation="=")]
 
 
@@ -130,9 +130,10 @@ class _Values:
 
     def _roundings(self, side: Line, values: dict[int, Node]) -> Iterator[list[Line]]:
         """That each numeral is rounded correctly, unless an earlier line has worked it out."""
+        written, results = numerals(side.node), self._results(side)
         for place, value in values.items():
-            numeral = numerals(side.node)[place]
-            if self._results(side).get(numeral) != value:
+            numeral = written[place]
+            if results.get(numeral) != value:
                 slip = messages.misrounded(side.number, numeral, value, float(self.here.of(value)))
                 claim = Line(side.number, "~=", numeral, "", if_false=slip)
                 yield [Line(side.number, "", value, ""), claim]

@@ -32,7 +32,7 @@ class Line:
     # If the line is assumed without the word "suppose": the fix that adds that word.
     supposing: Fix | None = field(default=None, compare=False)
     opens_case: bool = False  # It is assumed for its whole chain, as after "if".
-    if_false: str = field(default="", compare=False)  # the message, if it was not typed as it is
+    if_false: str = field(default="", compare=False)  # the message for a line that the checker made
 
 
 @dataclass(frozen=True)
