@@ -8,7 +8,7 @@ from decimal import Context, Inexact
 
 from lossproof.syntax.problem import Step
 from lossproof.syntax.shapes import as_written
-from lossproof.syntax.tree import Node, unsigned
+from lossproof.syntax.tree import ARROWS, Node, unsigned
 
 Values = Mapping[str, str]
 Numeral = tuple[str, bool]  # its text, and whether it is exact
@@ -272,6 +272,8 @@ def _headline(step: Step) -> str:
 
 
 def _names(step: Step) -> tuple[str, str]:
+    if step.before_line == step.line and step.relation in ARROWS:
+        return "the first statement", "the second"
     if step.before_line == step.line:
         return "the left side", "the right side"
     return f"line {step.before_line}", f"line {step.line}"

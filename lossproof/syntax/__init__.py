@@ -2,9 +2,10 @@
 
 `reading` runs the stages, in this order:
 
-1. `source` sets the reasons and the `prose` aside, and `spellings` asks about what would be
-   misread. `lexing` then has `plain` and `latex` turn the characters into the `surface` tree.
-2. `rows` cuts that into `formulas`, and sets the `remarks` and the `conditions` aside.
+1. `source` sets the reasons aside, and `spellings` asks about what would be misread.
+   `lexing` then has `plain` and `latex` turn the characters into the `surface` tree.
+2. `prose` finds the English phrases, and `remarks` reads them with the `vocabulary`.
+   `rows` cuts the rest into `formulas`, and sets the `conditions` aside.
    `points` notes a condition that may be meant for one step only.
 3. `words`, `superscripts` and `roles` decide from its `uses` what each name is.
 4. `grammar`, with `calls` and `operators`, builds the `tree`; `where` sorts the assumptions.

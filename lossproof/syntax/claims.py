@@ -78,7 +78,7 @@ class Claims:
             if not is_solved and set() < unknowns <= unknowns_in(self.draft, self.solution.node):
                 return self._resume(self.solution, statement)
         is_test = any(map(is_second_derivative, statement.node.args))
-        is_test |= not (statement.is_definition or unknowns_in(self.draft, statement.node))
+        is_test |= self._is_side_check(statement)
         reached = replace(self.chains[-1][-1], relation="") if self.premise else self.solution
         self.solution = reached if is_test else None
         was_solving, count = bool(self.premise), self._close()
@@ -159,7 +159,8 @@ class Claims:
             self._assume_after(statement, statement)
         else:
             self.chains.append(_value_chain(statement.pieces))
-            is_last = statement is self.draft.statements[-1]
+            later = self.draft.statements[self.draft.statements.index(statement) + 1 :]
+            is_last = not later or later[0].opening == "if"
             is_doubtful = not is_last or (self.previous and sides[1:] == (ZERO,))
             is_doubtful = is_doubtful or "solve" in statement.pieces[0].reason.lower()
             self._doubt_unequal(statement)

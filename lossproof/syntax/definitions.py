@@ -109,7 +109,7 @@ def split_lists(draft: Draft) -> None:
         # At the end of the text, the last item may be what is worked out from the others.
         ends_in_claim = not following and heads == [own[0].text for own in sides[:-1] if own]
         ends_in_claim |= bool(_differentiated(draft, [items[-1]]) & {*heads[: len(items) - 1]})
-        if len({*heads}) < len(items) - ends_in_claim:
+        if len({*heads}) < len(items) - ends_in_claim and names_in(node):
             return
         if following and following[0].arrow and not _is_worked_example(statements[place:]):
             return
@@ -132,10 +132,12 @@ def _is_worked_example(statements: list[Statement]) -> bool:
     """Whether it gives letters their values, and arrows then lead to a new name."""
     first, *rest = statements
     items = first.node.args if first.node.kind == Kind.AND else (first.node,)
-    if first.opening or not all(_equated(i) and not names_in(i.args[1]) for i in items):
+    are_values = all(i.text[:1] == "=" and not names_in(i.args[1]) for i in items)
+    if first.opening or not are_values:
         return False
     run = list(itertools.takewhile(lambda statement: statement.arrow == "=>", rest))
-    named = (s.sides[0] for s in run if s.sides and s.sides[0].kind == Kind.NAME)
+    equations = (part for s in run for part in s.node.walk() if part.text[:1] == "=")
+    named = (part.args[0] for part in equations if part.args[0].kind == Kind.NAME)
     return any(name.text not in names_in(first.node) for name in named)
 
 
@@ -157,6 +159,7 @@ def _from_text(draft: Draft) -> None:
                 and (is_new or not is_solving)
             ) or (is_new and not is_solving and _defines(draft, statement, later, in_where))
             if statement.is_definition:
+                _check_result(draft, statement)
                 draft.definitions.append((head, sides[1]))
                 line = statement.pieces[0].line
                 roles.source.given.append(f"Line {line} defines `{head}`, and was not checked.")
@@ -168,6 +171,20 @@ def _from_text(draft: Draft) -> None:
             statement.is_definition or is_derivative
         )
         is_solving |= bool(unknowns and later and later[0].arrow and not statement.is_definition)
+
+
+def _check_result(draft: Draft, statement: Statement) -> None:
+    """A number in the last line is meant as an answer, and a definition would go unchecked."""
+    head, value, *rest = statement.sides
+    if statement is draft.statements[-1] and not (rest or names_in(value)):
+        source, name, number = draft.roles.source, statement.start_of(0), statement.start_of(1)
+        start = source.lines[source.line(name) - 1][0]
+        raise source.question(
+            name,
+            f"is {head} the value that was worked out before it?",
+            source.edited("It is", [(start if statement.arrow else name, number, " = ")]),
+            source.edited(f"It only defines {head}", [(name, number, f"{head} := ")]),
+        )
 
 
 def _is_only_value(draft: Draft, statement: Statement, later: list[Statement]) -> bool:

@@ -17,6 +17,7 @@ from lossproof.syntax.tree import ARROWS
 LINKS = (*RELATIONS, *ARROWS)
 STATES = (*RELATIONS, "in", "~", ":=")
 OPERATORS = ("+", "-", "*", "/", "and", "or")
+WORDED_SIGNS = (*ARROWS, "->", "where", "forall", "given", "let", "and", "or")
 _PUNCTUATION = (",", ";", ".", ":", "gap")
 
 

@@ -18,6 +18,11 @@ GREEK = frozenset(
 )
 OPERATORS = ("sum", "prod", "forall", "limit", "argmin", "argmax", "diff", "grad", "hessian")
 BUILT_IN = frozenset({*FUNCTIONS, *OPERATORS, "ind", "log1p", "expm1"})
+KEYWORDS = {"smooth", "constant", "any", "inf", "oo", "infinity", "nan", "not"}
+KEYWORDS |= {"Bernoulli", "Categorical", "Bern", "Ber", "Cat", "Var", "var", "Cov", "cov", "KL"}
+FUNCTION_WORDS = ("log2", "log10", "log", "ln", "exp", "sqrt", "sin", "cos")
+# A factor in a run of letters such as xlogx.
+PIECE = re.compile("|".join([*FUNCTION_WORDS, *sorted(GREEK, key=len, reverse=True), r"\d+|.\d*"]))
 ACCENTS = ("hat", "bar", "tilde", "mathcal", "mathbf", "prime")
 # The space in the name of a quantity. A common space marks the names that the checker makes.
 SPACE = "\u00a0"
@@ -25,8 +30,8 @@ USUAL_INDICES = frozenset("ijk")
 OBSERVATION = Node(Kind.NAME, "i")
 _SPELLINGS = {
     **{"ln": "log", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "lim": "limit"},
-    **{"maximum": "max", "minimum": "min"},
-    **{"ℝ": "R", "ℤ": "Z", "ℓ": "ell", "ϵ": "epsilon", "ϕ": "phi", "ϑ": "theta", "Pr": "P"},
+    **{"maximum": "max", "minimum": "min", "Pr": "P"},
+    **{"ℝ": "R", "ℤ": "Z", "ℕ": "N", "ℓ": "ell", "ϵ": "epsilon", "ϕ": "phi", "ϑ": "theta"},
 }
 # The one spelling of each sign that can be typed in several ways.
 SIGNS = {
@@ -47,9 +52,7 @@ LINKING_WORDS = {
     **dict.fromkeys(("iff", "if and only if", "exactly when", "equivalently"), "<=>"),
     **dict.fromkeys(("implies", "only if", "only when", "gives", "yields", *CONCLUDING), "=>"),
     **dict.fromkeys(("given", "assume", "suppose"), "given"),
-    **dict.fromkeys(
-        ("let", "set", "setting", "solve", "recall", "similarly", "finally", "now"), "let"
-    ),
+    **dict.fromkeys(("let", "set", "setting", "recall", "similarly", "finally", "now"), "let"),
 }
 
 

@@ -9,25 +9,23 @@ from dataclasses import replace
 
 from lossproof.syntax.errors import Unreadable
 from lossproof.syntax.names import GREEK, LINKING_WORDS, SIGNS, spelled
-from lossproof.syntax.surface import Group, Item, Name, Number, Prose, Sign, nested
+from lossproof.syntax.surface import Group, Item, Name, Number, Sign, nested
 
 _LETTERS = "α-ωϵϕϑℓΓΔΘΛΞΠΣΦΨΩ"
 _TOKEN = re.compile(
     rf"""
-      (?P<prose>^\ *(?!for\ |(?i:assume|given|suppose):|[^:]*\b(?:is|are)\ +[0-9])
-               [A-Za-z]{{2}}[A-Za-z ]+[0-9]*:(?!=|(?:(?<=[0-9]:)|(?<=\ [a-z]:))\S))
-    | (?P<either>(?<==)\s*\+-)
+      (?P<either>(?<==)\s*\+-)
     | (?P<star>(?<=[^\W\d])\ *\*(?=\s*[=≈),]))
     | (?P<space>\s+|(?:np|numpy|math|sp|sympy|torch)\.(?=[a-z]))
     | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>[⁰¹²³⁴-⁹⁻ⁿᵀ]+|⁽.⁾)
     | (?P<lowered>[₀-₉ᵢⱼₖₙ₊₋]+)
-    | (?P<case>\b(?:[Aa]t|[Cc]ase)(?=\ +[^\W\d]\w*\ *[=<>]))
+    | (?P<case>\b(?:[Aa]t|[Cc]ase)(?=\ +[^\W\d]\w*[\ *]*[=<>]))
     | (?P<transpose>\.T\b)
     | (?P<words>if\ and\ only\ if\b|only\ (?:if|when)\b|exactly\ when\b
                |for\ all\b|for\ every\b|for\ each\b|[Ss]o\ that\b
                |arg\ m(?:in|ax)(?![A-Za-z]))
-    | (?P<name>[A-Za-z][A-Za-z0-9]*|[{_LETTERS}][0-9]*|[ŷȳĉℝℤ𝔼∑∏∇√])
+    | (?P<name>[A-Za-z][A-Za-z0-9]*|[{_LETTERS}][0-9]*|[ŷȳĉℕℝℤ𝔼∑∏∇√])
     | (?P<subscript>_[0-9]+(?=[a-hl-zA-Z](?![A-Za-z]))|_[ijk](?=[a-hl-z]_[ijk])  # w_1x, w_jx_j
                    |_(?:[A-Za-z0-9]+|[{_LETTERS}+-]|(?![({{])))
     | (?P<accent>[\u0302\u0303\u0304\u0305]|\^\*(?!\*))
@@ -64,8 +62,6 @@ def _items(kind: str, text: str, start: int) -> list[Item]:
             return [Sign("where", text.lower())]
         case "transpose":
             return [Sign("^"), Sign("⊤")]
-        case "prose":
-            return [Prose(text.strip(" :"))]
         case "number":
             return [Number(text.replace("−", "-").lower())]
         case "raised" | "lowered":

@@ -1,6 +1,7 @@
-"""English words around a formula, as in "Taking logs, we get …" and "… (by the chain rule)".
+"""Finds the English phrases among the formulas, as in "Dividing by 2, x = 3, so the root is real".
 
-Words are set aside only where the line is a whole claim without them. `words` asks about the rest.
+A phrase has at least one word, and takes in the names and numbers that it mentions. It never takes
+in a relation, except between brackets. `remarks` decides what each phrase does.
 """
 
 from __future__ import annotations
@@ -8,111 +9,150 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from lossproof.syntax.names import BUILT_IN, GREEK, LINKING_WORDS, REASON_WORDS, spelled
-
-# A run of words is prose if it has one of these or starts a sentence, so `lr grad` is none.
-_COMMON = {*REASON_WORDS, "the", "this", "that", "which", "it", "we", "is", "are", "to", "i.e."}
-_COMMON |= {"but", "also", "put", "and", "then", "so", "of", "in", "at", "on", "an", "be", "a"}
-# These say how a step was made, and nothing about what it claims.
-_NEUTRAL = re.compile(
-    r"(?i)(rearrang|simplif|expand|factor|collect|multipl|divid|add|subtract|cancel"
-    r"|solv|exponentiat|combin|cross-multipl|tak|start|want|know|get|have|obtain|find|see|note)\w*|logs?"
-    r"|answer|algebra|reciprocals|define|zero"
-    r"|terms|both|sides|first|next|here|clearly|again|chain|product|quotient|rule|step|proof"
+from lossproof.syntax.formulas import STATES, WORDED_SIGNS, trimmed
+from lossproof.syntax.names import BUILT_IN, FUNCTION_WORDS, GREEK, KEYWORDS, PIECE
+from lossproof.syntax.source import Source
+from lossproof.syntax.surface import (
+    RELATIONS,
+    Group,
+    Items,
+    Name,
+    Number,
+    Prose,
+    at,
+    is_group,
+    name_of,
+    runs,
+    sign_of,
+    walk,
+    word_of,
 )
-# These may change what the formula after them claims.
-_MEANINGFUL = re.compile(
-    r"(?i)\b(not|no|never|cannot|false|wrong|incorrect|reject\w*|discard\w*|impossible|unless|or"
-    r"|if|when|where|for|with|at|in|provided|assuming|minus|negative|plus|half|twice|times|squared?"
-    r"|inverse|about|approx\w*|roughly|less|greater|most|least|equals?|bits?|nats?|base)\b"
-)
-_HARMLESS = re.compile(r"(?i)\b(at the \w+|in other words|solv\w+ for|with respect to)\b")
-# Without a comma, only these lead to a claim. "This is" would link it to the line before.
-_LEADS_TO_A_CLAIM = re.compile(
-    r"(?i)(,|i\.e\.|\b(we (get|have|obtain|find|see|need)|put|define|consider|simplify|solv\w+"
-    r"|also|but|here|clearly|that|given by|from|from which|since|rule)"
-    r"|(?<!this)(?<!which)(?<!that)(?<!\bit) (is|are)) *$"
-)
-_WORD = (
-    r"(?:i\.e\.|[Aa](?= +[a-z]{3})"
-    r"|[A-Za-z][a-z]+(?:-[a-z]{3,})?(?![\w'(^]| *(?!<?=>)[=<>≈≤≥:+*/^]))"
-)
-_OPENING = re.compile(
-    r"(?m)^ *(?P<label>Step *[0-9]+ *[:.)] *"
-    r"|(?:Divid|Multiply|Add|Subtract)\w* [^=<>≈≤≥,:\n]{1,60}?"
-    r"(?:,|: |(?=gives\b|we (?:get|have|obtain)\b)))?"
-    rf" *(?P<words>{_WORD}(?:(?: *, *| +){_WORD}){{0,30}}(?: *,|\.(?![0-9]))?)?"
-)
-_REASON = re.compile(
-    rf"(?m)(?<=[\w)\]}}]) *(?:\( *((?:{'|'.join(REASON_WORDS)}) [A-Za-z -]{{1,60}})\)"
-    r"|\b((?:by|using) [A-Za-z -]{1,60}?))(?= *(?:=|$))"
-)
-_RELATION = re.compile(r"[=<>≈≤≥]|\\(approx|[gl]eq?)\b")
-_IN_A_FORMULA = re.compile(r"([A-Za-z]+) *(?=[=<>≈+*/^(_])|[=<>≈+*/^(] *([A-Za-z]+)")
+from lossproof.syntax.tree import ARROWS
+from lossproof.syntax.vocabulary import COMMON, is_known
+
+_BINDING = (*STATES, "+", "*", "/", "^", "±", "∂")
+_COPULAS = ("is", "are")
+_HYPHEN = re.compile("(?<=[A-Za-z]{2})-(?!log|exp|sig)[a-z]{3}")
+_TAKE_AN_ARGUMENT = {*BUILT_IN, *KEYWORDS, "P", "E", "H"}
+
+# A row is matched as one character per item: w for a word, k for a linking word or an arrow,
+# r for a relation, o for an operator, g for a gap, punctuation as it is, and x for the rest.
+_OPENS = re.compile(r"^([^r]*w)(?:[xok]*:|[^r]*?k(?=[^rk]*r)|[xo]*[,.]|)")
+_FOLLOWS = re.compile(r"(?:[,.]x|o)?(?:k[kx,]*)?w(?:[xk,:.g]*w)*(?:x?(?=[,.g]*$)|x?[,:.])?")
 
 
-def prose_in(text: str, declared: str) -> Iterator[tuple[int, int]]:
-    """Where such words stand. One that links formulas, such as "so", is left out of them."""
-    if not _RELATION.search(text):
-        return
-    names = {"".join(groups) for groups in _IN_A_FORMULA.findall(f"{text} {declared}")}
-    for found in _OPENING.finditer(text):
-        rest = text[found.end() :].partition("\n")[0]
-        if found["label"] and (found["label"].startswith("Step") or _is_claim(rest)):
-            yield found.span("label")
-        if found["words"]:
-            yield from _opening(found, names)
-    for found in _REASON.finditer(text):
-        words = found[1] or found[2]
-        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-        is_plain = not _MEANINGFUL.search(words) and all(len(word) > 1 for word in words.split())
-        if is_plain and _RELATION.search(before):
-            yield found.span()
+class Phrases:
+    def __init__(self, text: Items, where: Items, source: Source):
+        self.source, written = source, source.written
+        self.names = {*BUILT_IN, *GREEK, *KEYWORDS, *written.symbols, *written.functions}
+        self.names |= {name_of(item) for item in walk(where)}
+        self.letters = {name_of(item) for item in walk((*text, *where))} | written.symbols
+        for run in runs(text):
+            self.names |= {name_of(item) for k, item in enumerate(run) if _is_bound(run, k)}
+        # An answer such as 2 loss has no relation, and no words.
+        self.has_words = any(sign_of(item) in (*STATES, *ARROWS) for item in text)
+        self.has_formula = False  # in the rows so far
+
+    def joined(self, row: Items, is_continued: bool) -> Items:
+        """The row with each phrase as one item. It `is_continued` if the next starts with =."""
+        shape = "".join(self._shape(row, place) for place in range(len(row)))
+        joined = list(row)
+        for start, end in reversed(list(self._spans(shape, row, is_continued))):
+            joined[start:end] = [self._phrase(row[start:end])]
+        self.has_formula |= "r" in shape
+        return tuple(joined)
+
+    def _spans(self, shape: str, row: Items, is_continued: bool) -> Iterator[tuple[int, int]]:
+        end = 0
+        is_value = is_continued and re.match("[xo]*o[xo]*g?k?w|[xo]+g?w[.g]*$", shape)
+        if not is_value and not re.match("g?o", shape) and (opening := _OPENS.match(shape)):
+            end, word = len(opening[0].rstrip("k")), name_of(row[opening.end(1) - 1])
+            # The sign is part of the formula in "Suppose that a, b > 0" and in "The odds are 3:1".
+            is_ratio = shape[end - 2 : end] == "x:" and isinstance(at(row, end), Number)
+            if (word == "that" and shape[end - 2 : end] == "x,") or (word in _COPULAS and is_ratio):
+                end = opening.end(1)
+            leads_to_value = shape[end - 1] == ":" or (word in _COPULAS and not self.has_formula)
+            if "r" not in shape and not (is_continued and leads_to_value):
+                end = len(shape)
+            yield 0, end
+        for found in _FOLLOWS.finditer(shape, end):
+            is_listed = found[0][0] in ",." and any(sign_of(item) == "..." for item in row)
+            start, last = found.start(), shape.rindex("w", 0, found.end())
+            is_reason = self._phrase(row[last : last + 1]).text in ("since", "because", "as")
+            is_reason &= "r" in shape[last:]  # since a, b > 0
+            yield start + (shape[start] in ",.") + is_listed, last + 1 if is_reason else found.end()
+
+    def _phrase(self, items: Items) -> Prose:
+        start, end = items[0].start, items[-1].end
+        if len(items) == 1 and isinstance(items[0], Prose):
+            return items[0]
+        return Prose(self.source.words(start, end), start=start, end=end)
+
+    def _shape(self, row: Items, place: int) -> str:
+        item, sign, after = row[place], sign_of(row[place]), at(row, place + 1)
+        is_heading = not place and name_of(item)[2:] and sign_of(after) == ":"
+        names_unknown = word_of(item) == "for" and _solves(row, place)
+        if is_heading or names_unknown or self._is_word(row, place) or self._is_remark(row, place):
+            return "w"
+        if sign == "in" and word_of(item) == "in":
+            is_set = isinstance(after, Group | Number) or len(name_of(after)) == 1
+            return "r" if is_set else "k"
+        if sign in WORDED_SIGNS:
+            return "k"
+        is_hyphen = _HYPHEN.match(self.source.formulas, item.start)
+        if sign in ("+", "-", "*", "/", "^") and not is_hyphen:
+            return "o"
+        return "r" if sign in STATES else {"gap": "g", ";": ","}.get(sign) or _punctuation(sign)
+
+    def _is_remark(self, row: Items, place: int) -> bool:
+        """Whether it is a bracket with words in it, after which the formula does not go on."""
+        group, before, after = row[place], at(row, place - 1), at(row, place + 1)
+        is_apart = after is None or sign_of(after) in (*RELATIONS, *ARROWS, ",", ".", ":", "gap")
+        if not (isinstance(group, Group) and group.opening in ("(", "[") and is_apart):
+            return False
+        if name_of(before) in _TAKE_AN_ARGUMENT or sign_of(before) in (*_BINDING, "-"):
+            return False
+        words = [item for k, item in enumerate(group.items) if self._is_word(group.items, k)]
+        is_argument = len(group.items) == 1 and isinstance(before, Name)  # as in f(loss)
+        return any(not is_argument or is_known(name_of(word) or "by") for word in words)
+
+    def _is_word(self, run: Items, place: int) -> bool:
+        item = run[place]
+        if not isinstance(item, Name) or item.subscripts or item.font or not self.has_words:
+            return isinstance(item, Prose)
+        word = self.source.typed(item.start, item.end)
+        if not re.fullmatch("[A-Za-z][a-z]+|[A-Z]{3,}", word) or _is_bound(run, place):
+            return False
+        neighbours = (at(run, place - 1), at(run, place + 1))
+        is_among_words = any(name_of(other)[2:] or word_of(other).isalpha() for other in neighbours)
+        is_among_words |= any(name_of(other).lower() in COMMON for other in neighbours)
+        if word.lower() in (*COMMON, "minimum", "maximum"):
+            return is_among_words or not {*word} <= self.letters
+        pieces = PIECE.findall(word)
+        is_product = pieces[-1] in (*FUNCTION_WORDS, *GREEK) or {*pieces} <= self.letters
+        return len(word) > 2 and item.text not in self.names and not is_product
 
 
-def is_neutral(words: str) -> bool:
-    listed = re.findall(r"i\.e\.|[a-z][a-z-]+", words.lower())
-    return all(w in _COMMON or w in LINKING_WORDS or _NEUTRAL.fullmatch(w) for w in listed)
+def _solves(row: Items, place: int) -> bool:
+    """Whether a "for" names the unknown, as in "Solve for x: …" and "Solve … for x"."""
+    verbs = [k for k in range(place) if name_of(row[k]).lower().startswith("solv")]
+    return bool(verbs) and (verbs[-1] == place - 1 or len(trimmed(row[place + 1 :])) == 1)
 
 
-def _is_claim(rest: str) -> bool:
-    rest = re.sub("^ *<?=>", "", rest)
-    return bool((relation := _RELATION.search(rest)) and rest[: relation.start()].strip(" $&"))
+def _punctuation(sign: str) -> str:
+    return sign if sign in (",", ":", ".") else "x"
 
 
-def _opening(found: re.Match[str], names: set[str]) -> Iterator[tuple[int, int]]:
-    text, (start, end) = found.string, found.span("words")
-    words = list(re.compile(r"i\.e\.|[A-Za-z-]+").finditer(text, start, end))
-    # A formula may start with a word, as in "so log p". Before a comma, it cannot.
-    comma = text.rfind(",", start, end)
-    if name := next((w for w in words if w.start() > comma and _is_name(w[0], names)), None):
-        words = words[: words.index(name)]
-        words = words[:-1] if words and words[-1][0] in "Aa" else words
-        end = max(words[-1].end(), comma + 1) if words else start
-    said, rest = text[start:end], text[end:].partition("\n")[0]
-    lower = [word[0].lower() for word in words]
-    is_prose = re.match("[A-Z][a-z]{3}", said) or {*lower} & _COMMON
-    if not is_prose or _MEANINGFUL.search(_HARMLESS.sub("", said)):
-        return
-    is_premise = lower[-1] in ("since", "because", "as") and "," in rest
-    is_heading = re.match("[A-Za-z ]*:", rest)  # The lexer reads those.
-    has_dash = lower[-1] == "rule" and rest.lstrip().startswith("-")  # which may be no minus
-    if is_premise or is_heading or has_dash or (len(words) == 1 and lower[0] in LINKING_WORDS):
-        return
-    signs = [LINKING_WORDS.get(word) for word in lower]
-    links = [
-        k for k, sign in enumerate(signs) if sign in ("=>", "<=>") or (sign, k) == ("given", 0)
-    ]
-    if not rest.strip():
-        yield start, end
-    elif _is_claim(rest) and (signs[-1] not in (None, "and") or _LEADS_TO_A_CLAIM.search(said)):
-        kept = words[links[-1]].span() if links else (end, end)
-        yield from ((start, kept[0]), (kept[1], end))
-
-
-def _is_name(word: str, names: set[str]) -> bool:
-    """Whether it is built in, stands beside an operator somewhere, or is too short for a word."""
-    if word.lower() in {*_COMMON, *LINKING_WORDS, "minimum", "maximum"}:
+def _is_bound(run: Items, place: int) -> bool:
+    """Whether a name is part of a formula. A minus may be a dash, and a bracket may open one."""
+    item, before, after = run[place], at(run, place - 1), at(run, place + 1)
+    if name_of(item) == "rule":
         return False
-    is_built_in = spelled(word.lower()) in {*BUILT_IN, *GREEK, "var", "cov", "smooth", "constant"}
-    return word in names or len(word) < 3 or is_built_in
+    signs = (sign_of(other) for other in (before, after) if word_of(other) != "in")
+    if not isinstance(item, Name) or item.primes or any(sign in _BINDING for sign in signs):
+        return True
+    if sign_of(before) == "-" and not name_of(after)[2:]:
+        return True
+    is_argument = name_of(before) in FUNCTION_WORDS and not name_of(after)[1:]
+    opens = is_argument or sign_of(after) == "-" or is_group(after, "(", "[")
+    return opens and not is_known(item.text.lower()) and not item.text.endswith("ing")

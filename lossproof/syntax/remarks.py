@@ -1,121 +1,259 @@
-"""Words in a line, which are a reason or a unit."""
+"""What each phrase does: it links formulas, gives a reason or a unit, or is asked about."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
-from lossproof.syntax.formulas import LINKS, Rows, trimmed
-from lossproof.syntax.names import REASON_WORDS
+from lossproof.syntax.errors import Fix, NotationError
+from lossproof.syntax.formulas import LINKS, STATES, WORDED_SIGNS, Rows, trimmed
+from lossproof.syntax.names import CONCLUDING, LINKING_WORDS, listed
 from lossproof.syntax.problem import Doubt
-from lossproof.syntax.source import Source, assuming
+from lossproof.syntax.source import Edit, Source, assuming
 from lossproof.syntax.surface import (
+    RELATIONS,
     Group,
     Item,
     Items,
     Name,
     Number,
     Prose,
+    Sign,
     at,
+    find,
     has,
-    is_group,
     lone_name,
     name_of,
     sign_of,
+    split,
+    word_of,
 )
 from lossproof.syntax.tree import ARROWS
+from lossproof.syntax.vocabulary import (
+    GIVES_A_REASON,
+    LEADS_TO_A_FORMULA,
+    MAY_ASSUME,
+    is_neutral,
+    makes_a_claim,
+)
 
 _UNITS = ("bit", "bits", "nat", "nats")
 _NAMES_A_UNIT = re.compile(rf"(?i)\b({'|'.join(_UNITS)})\b")
 _COMPARED = r" *(?:[<>!]?=|[<>≤≥≠]|\\[gln]eq?) *"
 _BOUND = re.compile(
-    rf"(?:^|(?<=[a-z]{{2}} ))([-0-9.]+{_COMPARED})?\\?[^\W\d]+{_COMPARED}-?[0-9.]+$"
+    rf"(?:^|(?<=[a-z]{{2}} ))((?:[-0-9.]+{_COMPARED})?(?:\w, *)*\\?[^\W\d]+{_COMPARED}-?[0-9.]+)"
+    r"(?= and |,|$)"
 )
-_VALUE = re.compile(r"(?i)^(?!step|case|part|exercise|problem|question|by|from).*[0-9]")
-_NAMES_A_RESULT = re.compile("(?i)min|max|opt|zero|root|creasing|answer|solution|critical|point")
-_STATES_A_RESULT = re.compile(r"(?i)(so|hence|thus|therefore|then|answer|from this)\b.*[=<>]")
-_STARTS_A_REASON = re.compile(rf"(?i)({'|'.join(REASON_WORDS)}|always)\b")
+_CONCLUDES = re.compile(rf"(?i)\b({'|'.join(map(re.escape, CONCLUDING))}|gives|yields|implies)\b")
+_HOLDS = re.compile(r"(?i)\b(holds?|valid|true|defined)$")
+_SUBSTITUTES = re.compile(r"(?i)(taking|putting|substituting|plugging in)$")
+_BEFORE_A_CONDITION = {"only": "only if", "exactly": "iff", "precisely": "iff", "just": "iff"}
+_GOES_ON = re.compile(r"[\s$&\\]*=")
 
 
-def without_words(row: Items, rows: Rows, source: Source) -> Items:
-    """Words are a reason or a unit. No formula may go on after them, since it would be lost."""
-    kept: list[Item] = []
-    for place, item in enumerate(row):
-        before, rest = trimmed(row[:place]) if _may_be_words(item) else (), row[place + 1 :]
-        is_note = sign_of(at(rest, 0)) in ("+", "-", "*", "/", ":") and not has(rest, *LINKS, "|")
-        if sign_of(item) == "|" and is_note:
-            source.reasons.append((item.start, source.typed(rest[0].start, rest[-1].end)))
-            break  # a note in the margin, such as | *c
-        words = _words(item, at(row, place - 1), source) if _may_be_words(item) else ""
-        if not words:
-            kept.append(item)
-            continue
-        following = trimmed(rest)
-        goes_on = following and sign_of(following[0]) not in (*LINKS, "where")
-        if is_unit := _NAMES_A_UNIT.search(words):
-            rows.units.append(item)
-            goes_on = following and not all(map(_may_be_words, following))
-        if before and goes_on and sign_of(before[-1]) not in (*ARROWS, "given"):
-            problem = f'a formula goes on after "{words}"; give it a line of its own, or put it '
-            typed = source.typed(following[0].start, following[-1].end)
-            edit = item.start, following[-1].end, rf"\quad \text{{({words} ${typed}$)}}"
-            fixes = [source.edited("It is a reason", [edit])] * (words.lower() in REASON_WORDS)
-            raise source.error(following[0].start, problem + "into the reason", *fixes)
-        is_heading = source.formulas[item.start : item.end].rstrip(" }").endswith(":")
-        has_value = _VALUE.search(words) and (is_unit or not (before or following or is_heading))
-        has_value = has_value or _STATES_A_RESULT.match(words)
-        is_condition = sign_of(at(following, 0)) == "where" and not has(following, ",", ":", "=>")
-        if has_value or (is_condition and not before and _NAMES_A_RESULT.search(words)):
-            said = source.typed(item.start, row[-1].end)
-            fix = source.edited("Leave it out", [(item.start, row[-1].end, "")])
-            question = f"is {said} an answer? It is checked only if you write it as an equation"
-            raise source.question(item.start, question, fix)
-        if not is_unit and not _STARTS_A_REASON.match(words):
-            _check_set_apart(item, at(kept, len(kept) - 1), source)
-        source.reasons.append((item.start, words))
-    return tuple(kept)
+class Remarks:
+    """Takes the phrases out of each row. `finish` then asks about all that cannot be read."""
+
+    def __init__(self, rows: Rows, source: Source):
+        self.rows, self.source = rows, source
+        self.unread: list[Edit] = []  # each with the link that stays in its place
+        self.answers: dict[int, Fix] = {}  # for some of them, how to check them after all
+        self.unchecked: list[str] = []  # the numbers of lines
+
+    def removed(self, row: Items) -> Items:
+        kept, rest = list[Item](), row
+        while rest:
+            item, rest = rest[0], rest[1:]
+            is_note = sign_of(at(rest, 0)) in ("+", "-", "*", "/", ":")
+            if sign_of(item) == "|" and is_note and not has(rest, *LINKS, "|"):  # such as | *c
+                self._add_reason(item.start, self.source.typed(rest[0].start, rest[-1].end))
+                break
+            if word_of(item) in ("and", "or") and sign_of(at(rest, 0)) in ARROWS:
+                continue  # "and so", "or equivalently"
+            if phrase := _as_phrase(item, at(kept, len(kept) - 1), rest):
+                rest = self._read(phrase, tuple(kept), rest)
+            else:
+                kept.append(item)
+        return tuple(kept)
+
+    def _read(self, phrase: Prose, before: Items, rest: Items) -> Items:
+        """Note what the phrase does, and return the items with which the row goes on."""
+        words, following = _words(phrase), trimmed(rest)
+        first = sign_of(at(following, 0))
+        follows = any(sign_of(item) not in WORDED_SIGNS for item in trimmed(before))
+        if _NAMES_A_UNIT.search(words):
+            self.rows.units.append(phrase)
+            if follows and not all(map(_is_phrase, following)):
+                raise self._goes_on(phrase, following)
+        if first == "where" and not (_HOLDS.search(words) and not has(following, "=")):
+            if follows and words in _BEFORE_A_CONDITION:
+                return (_linking(_BEFORE_A_CONDITION[words], following[0]), *following[1:])
+            if follows or not _is_case(following):
+                return self._read_condition(phrase, following, follows)
+        if follows and (_is_linked(rest) or not following):
+            self._read_closing(phrase, before[-1])
+            return rest
+        if GIVES_A_REASON.fullmatch(words.rpartition(" ")[2]) and has(following, *STATES):
+            end = find(following, *ARROWS) if follows else find(following, ",", *ARROWS)
+            if follows or (end and sign_of(following[end]) == ","):  # "Since A, B" or "B since A"
+                self.unread.append((phrase.start, following[:end][-1].end, _link(words)))
+                if not follows:
+                    self._offer("Take it as given", phrase.start, phrase.end, " if ")
+                return following[end:] if end else ()
+        return self._read_opening(phrase, rest, follows)
+
+    def _read_opening(self, phrase: Prose, rest: Items, follows: bool) -> Items:
+        """The phrase stands alone, or leads to a formula. It may also follow one."""
+        words, following, end = _words(phrase), trimmed(rest), phrase.end
+        first = sign_of(at(following, 0))
+        leads = _is_linked(rest) or not following or bool(LEADS_TO_A_FORMULA.search(phrase.text))
+        if follows and not (leads and has(following, *STATES)):
+            raise self._goes_on(phrase, following)
+        link = "" if first in (*LINKS, "given") or not following else _link(words, follows)
+        gives_value = _SUBSTITUTES.search(words) and sign_of(at(following, 1)) == "="
+        if gives_value and _is_case(following) and not follows:
+            link = "if"
+        if first == "-" and words.endswith("rule"):  # The minus may be a dash.
+            leads, end = False, following[0].end
+        if not leads or makes_a_claim(words, is_set_apart=False):
+            self.unread.append((phrase.start, end, link))
+        else:
+            self._note(phrase, is_alone=not following)
+        return (_linking(link, phrase), *following) if link else rest
+
+    def _read_closing(self, phrase: Prose, before: Item) -> None:
+        """Words right after a value may change it, as "squared" and "million" do."""
+        words = _words(phrase)
+        is_unit = _NAMES_A_UNIT.search(words)
+        is_set_apart = sign_of(before) == "gap" or phrase.text[0] in "(["
+        is_set_apart &= not (is_unit and words[0].isdigit())
+        is_reason = is_unit or is_neutral(words) or GIVES_A_REASON.match(words) or _link(words)
+        if makes_a_claim(words, is_set_apart) or not (is_set_apart or sign_of(before) or is_reason):
+            self.unread.append((phrase.start, phrase.end, ""))
+        else:
+            self._add_reason(phrase.start, words)
+
+    def _read_condition(self, phrase: Prose, condition: Items, follows: bool) -> Items:
+        """In "with equality when x = 1" and "It vanishes at x = 3", nothing is assumed."""
+        word, *equation = condition
+        if not (follows or lone_name(split(condition[1:], *RELATIONS)[0])):
+            given = replace(phrase, text=f"{phrase.text} when", end=word.end)
+            return self._read_opening(given, tuple(equation), follows)
+        self.unread.append((phrase.start, condition[-1].end, ""))
+        has_derivative = re.search(r"'|diff|d *\w? */ *d|frac\{d", self.source.formulas)
+        names = "zero|vanish|minim|maxim" if has_derivative else "zero|vanish"
+        if has(condition, "=") and re.search(names, phrase.text.lower()):
+            self._offer(
+                "Check only that the formula is 0 there", phrase.start, word.end, " = 0 => "
+            )
+        return ()
+
+    def _offer(self, label: str, start: int, end: int, new: str) -> None:
+        self.answers[start] = self.source.edited(label, [(start, end, new)])
+
+    def _note(self, phrase: Prose, is_alone: bool) -> None:
+        """Words that say more than how a step was made may be what makes the step right."""
+        source, words, line = self.source, _words(phrase), self.source.line(phrase.start)
+        if not is_alone or source.formulas[phrase.start] == "\\":
+            source.reasons.append((phrase.start, words))
+        # In "Taking logs," and then "= …", the words do something to the value.
+        acts = "taking" in words.lower() and _GOES_ON.match(source.formulas, phrase.end)
+        if is_neutral(words) and not (acts or MAY_ASSUME.search(words)):
+            source.conventions.append("The words around the formulas are read as remarks.")
+            return
+        self.unchecked.append(str(line))
+        self._doubt(phrase.start, words, None if MAY_ASSUME.search(words) else line + is_alone)
+
+    def _add_reason(self, start: int, words: str) -> None:
+        self.source.reasons.append((start, words))
+        if re.search(r"[=<>]|[0-9]\.[0-9]", words):
+            self.unchecked.append(str(self.source.line(start)))
+
+    def _doubt(self, start: int, words: str, line: int | None) -> None:
+        question = f'does "{words}" change what is claimed? Then write that in symbols'
+        self.source.doubts.append(Doubt(question, (), self.source.place(start), line))
+
+    def _goes_on(self, phrase: Prose, following: Items) -> NotationError:
+        problem = f'a formula goes on after "{_words(phrase)}"; give it a line of its own'
+        is_remark = not (has(following, *STATES) or phrase in self.rows.units)
+        fixes = [self._as_reasons([(phrase.start, following[-1].end, "")])] * is_remark
+        return self.source.error(following[0].start, problem, *fixes)
+
+    def _as_reasons(self, spans: list[Edit]) -> Fix:
+        said = [self.source.words(start, end).strip(" ,:.$") for start, end, _ in spans]
+        edits = [(start, end, f" {link} " if link else "") for start, end, link in spans]
+        lines = (self.source.line(start) for start, _, _ in spans)
+        edits += map(self.source.with_reason, lines, said)
+        return self.source.edited(f'Do not check "{" … ".join(said)}"', edits)
+
+    def finish(self) -> None:
+        source = self.source
+        if self.unread:
+            start, end, _ = self.unread[0]
+            fixes, word = [self._as_reasons(self.unread)], source.words(start, end)
+            if start in self.answers:
+                fixes.insert(0, self.answers[start])
+            if source.typed(start, end).isalpha() and not is_neutral(word):
+                fixes.append(assuming(source.written, f"{word} is a name", f"{word} in R"))
+            question = f'is "{word.strip(" ,:.$")}" only a remark? Words cannot be checked, so '
+            raise source.question(start, question + "write any claim in symbols", *fixes)
+        if lines := list(dict.fromkeys(self.unchecked)):
+            place = f"line{'s' * bool(lines[1:])} {listed(lines)}"
+            source.given.append(f"The remarks in {place} were not checked.")
+        # A reason assumes nothing, but whoever writes "since x > 0" would not accept x = -1.
+        for start, reason in source.reasons:
+            if (bounds := _BOUND.findall(reason)) and not source.written.strict:
+                bound = ", ".join(bounds)
+                fix = assuming(source.written, f"Assume {bound}", bound)
+                source.doubt(start, f"is {bound} an assumption? A reason does not make one", fix)
+            elif MAY_ASSUME.search(reason):
+                self._doubt(start, reason, source.line(start))
 
 
-def _check_set_apart(words: Item, before: Item | None, source: Source) -> None:
-    """Words right after a value may change it, as "squared" and "million" do."""
-    if isinstance(words, Prose) and before and not sign_of(before) and words.text[0] != "(":
-        fix = source.edited("It is a remark", [(words.start, words.start, r"\quad ")])
-        question = f'is "{words.text}" a remark? If it is part of the value, write it in symbols'
-        raise source.question(words.start, question, fix)
+def _words(phrase: Prose) -> str:
+    return phrase.text.strip(" ,:.()[]")
 
 
-def _may_be_words(item: Item) -> bool:
-    is_word = isinstance(item, Name) and (item.font == "upright" or item.text in _UNITS)
-    return is_word or isinstance(item, Prose) or is_group(item, "(")
+def _linking(word: str, place: Item) -> Sign:
+    return Sign(LINKING_WORDS[word], word, start=place.start, end=place.end)
 
 
-def _words(item: Item, before: Item | None, source: Source) -> str:
-    if isinstance(item, Prose):
-        return re.sub(r"^\((.*)\)$", r"\1", item.text)
-    if name_of(item) in _UNITS and before and sign_of(before) in ("", "gap"):
-        return name_of(item)
-    if isinstance(item, Group) and name_of(lone_name(item.items)) in _UNITS:
-        return name_of(item.items[0])
-    rest_of_row = source.formulas[item.end : source.lines[source.line(item.start) - 1][1]]
-    if sign_of(before) != "gap" or not re.fullmatch(r"[\s.,$]*(\\(end|\]).*)?", rest_of_row, re.S):
-        return ""
-    inside = item.items if isinstance(item, Group) else (item,)
-    if all(isinstance(part, Prose | Name | Number) and _is_note(part) for part in inside):
-        return " ".join(
-            p.digits if isinstance(p, Number) else getattr(p, "text", "") for p in inside
-        )
-    return ""
+def _is_linked(rest: Items) -> bool:
+    return sign_of(at(trimmed(rest), 0)) in (*LINKS, *WORDED_SIGNS) or sign_of(at(rest, 0)) == "let"
+
+
+def _is_case(items: Items) -> bool:
+    """Whether a claim follows the condition, as in "y = 1, the loss is …"."""
+    return has(items, ",", ":", "=>") or any(map(_is_phrase, items))
+
+
+def _link(words: str, follows_formula: bool = False) -> str:
+    """The linking word that a phrase amounts to."""
+    if re.match(r"(?i)(now )?(suppose|assume|given)\b", words) or words.endswith(" when"):
+        return "given"
+    if (
+        follows_formula
+        and re.match(r"and\b(?!.*(ing|we ))", words)
+        and not _CONCLUDES.search(words)
+    ):
+        return "and"
+    return "so" if follows_formula or _CONCLUDES.search(words) else ""
+
+
+def _as_phrase(item: Item, before: Item | None, rest: Items) -> Prose | None:
+    """A unit is a phrase too, and so are upright words that stand apart at the end of a row."""
+    inside = item.items if isinstance(item, Group) and item.opening == "(" else (item,)
+    is_unit = name_of(lone_name(inside)) in _UNITS and before and sign_of(before) in ("", "gap")
+    is_note = sign_of(before) == "gap" and not trimmed(rest) and all(map(_is_note, inside))
+    if isinstance(item, Prose) or not (is_unit or is_note) or isinstance(item, Number):
+        return item if isinstance(item, Prose) else None
+    words = (part.digits if isinstance(part, Number) else name_of(part) for part in inside)
+    return replace(Prose(" ".join(words)), start=item.start, end=item.end)
+
+
+def _is_phrase(item: Item) -> bool:
+    return isinstance(item, Prose)
 
 
 def _is_note(item: Item) -> bool:
-    return not isinstance(item, Name) or item.font == "upright"
-
-
-def doubt_reasons(source: Source) -> None:
-    """A reason assumes nothing, but whoever writes "since x > 0" would not accept x = -1."""
-    for start, reason in source.reasons:
-        if (bound := _BOUND.search(reason)) and not source.written.strict:
-            fix = assuming(source.written, f"Assume {bound[0]}", bound[0])
-            source.doubt(start, f"is {bound[0]} an assumption? A reason does not make one", fix)
-        elif re.match(r"(?i)(for|if|when) (positive|negative|non)", reason):
-            question = f'is "{reason}" an assumption? Put it into where, in symbols'
-            source.doubts.append(Doubt(question, (), source.place(start), source.line(start)))
+    return isinstance(item, Number) or (isinstance(item, Name) and item.font == "upright")

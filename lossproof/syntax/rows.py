@@ -12,7 +12,8 @@ from lossproof.syntax.formulas import LINKS, OPERATORS, STATES, Formula, Rows, t
 from lossproof.syntax.lexing import text_items, where_items
 from lossproof.syntax.names import CONCLUDING
 from lossproof.syntax.points import doubt_point
-from lossproof.syntax.remarks import doubt_reasons, without_words
+from lossproof.syntax.prose import Phrases
+from lossproof.syntax.remarks import Remarks
 from lossproof.syntax.source import Source
 from lossproof.syntax.spellings import check_spellings
 from lossproof.syntax.surface import (
@@ -37,7 +38,8 @@ def rows_of(source: Source) -> Rows:
     rows = Rows()
     cases: list[tuple[Items, Items]] = []  # the rows that have a condition of their own
     chain: Items = ()
-    for row in _joined(source, rows):
+    text, where = text_items(source), where_items(source)
+    for row in _joined(_without_words(text, where, rows, source), rows, source):
         count, claim = len(rows.conditions), without_conditions(row, rows, source)
         if claim and rows.conditions[count:] and sign_of(claim[0]) not in LINKS:
             cases.append((claim, rows.conditions[-1]))
@@ -50,38 +52,53 @@ def rows_of(source: Source) -> Rows:
         if len(rows.formulas) > sizes.LINES:
             raise source.error(0, f"the text is past the limit of {sizes.LINES} steps")
     check_cases(cases, len([f for f in rows.formulas if f.link not in RELATIONS]), source)
-    doubt_reasons(source)
-    if re.search(r"\\(under|over)brace", source.formulas) or any(
-        re.match(r"\\text\{[^{}]*([$=]|[0-9]\.[0-9])", source.formulas[start:])
-        for start, _ in source.reasons
-    ):
-        source.given.append("The formulas in remarks and at braces were not checked.")
+    if re.search(r"\\(under|over)brace", source.formulas):
+        source.given.append("The formulas at the braces were not checked.")
     for condition in rows.conditions:
         said = source.typed(condition[0].start, condition[-1].end)
         line = source.line(condition[0].start)
         if source.written.strict:
             raise source.error(condition[0].start, "here a line cannot add an assumption")
         source.given.append(f"Line {line} assumes {said}, and that holds in every line.")
-    runs = [*rows.conditions, where_items(source)]
+    runs = [*rows.conditions, where]
     rows.conditions = [item for run in runs for item in items_of(run, source)]
     return rows
 
 
-def _joined(source: Source, rows: Rows) -> list[Items]:
-    """The rows without their reasons. One that is broken at an operator is put together again."""
+def _without_words(text: Items, where: Items, rows: Rows, source: Source) -> list[Items]:
+    written = list(filter(trimmed, split(text, "row")))
+    if long := next((row for row in written if len(row) > sizes.LINE_CHARACTERS), None):
+        raise source.error(long[0].start, "past the limit on the length of a line")
+    phrases, remarks = Phrases(text, where, source), Remarks(rows, source)
+    is_continued = (
+        sign_of(at(trimmed(split(row, ":")[-1]), 0)) in RELATIONS for row in written[1:]
+    )
+    found = list(map(remarks.removed, map(phrases.joined, written, [*is_continued, False])))
+    remarks.finish()
+    return found
+
+
+def _joined(lines: list[Items], rows: Rows, source: Source) -> list[Items]:
+    """A row that is broken at an operator is put together again."""
     joined: list[Items] = []
     is_after_preamble = False
-    for written in split(text_items(source), "row"):
-        if len(written) > sizes.LINE_CHARACTERS:
-            raise source.error(written[0].start, "past the limit on the length of a line")
-        row = trimmed(without_words(trimmed(written), rows, source))
+    case: Items = ()
+    cases = sum(sign_of(at(line, 0)) == "where" for line in lines)
+    for written in filter(trimmed, lines):
+        row = trimmed(case + written)
+        is_one_of_several = bool(joined) or cases > 1
+        if case := _opens_case(row, is_one_of_several and written is not lines[-1], source):
+            continue
         if not joined and _is_preamble(written, row, rows) and not source.written.strict:
             rows.conditions.append(trimmed(row[1:]) if sign_of(row[0]) == "given" else row)
             is_after_preamble = True
             continue
-        if is_after_preamble and not joined and sign_of(at(row, 0)) == "=>":
+        is_arrow = is_after_preamble and sign_of(at(row, 0)) == "=>"
+        if not joined and (is_arrow or word_of(at(row, 0)) in CONCLUDING):
             row = trimmed(row[1:])
         _check_gaps(row, source)
+        if joined and sign_of(at(row, 0)) == "and" and not has(joined[-1], "given", "if", *ARROWS):
+            row = row[1:]  # Joined to the line before, it might be taken as given with it.
         row = _as_case(tuple(_as_arrow(item) for item in row))
         if row and joined and sign_of(joined[-1][-1]) in LINKS:
             joined[-1], link = joined[-1][:-1], joined[-1][-1]
@@ -95,6 +112,16 @@ def _joined(source: Source, rows: Rows) -> list[Items]:
                 _check_new_start(joined[-2], joined[-1], source)
             joined.append(row)
     return joined
+
+
+def _opens_case(row: Items, may_open: bool, source: Source) -> Items:
+    """A line such as "When z = 0," goes with the next one. It says nothing of the lines above."""
+    is_alone = sign_of(at(row, 0)) == "where" and not has(row, ",", ":", "...", *ARROWS)
+    if not (may_open and is_alone and has(row, "=")):
+        return ()
+    after = source.formulas[row[-1].end :].lstrip(" $")
+    opens = source.typed(row[0].start, row[0].end).removeprefix(r"\text{")[0].isupper()
+    return (*row, replace(Sign(":"), start=row[-1].end)) if opens or after[0] in ",:" else ()
 
 
 def _is_preamble(written: Items, row: Items, rows: Rows) -> bool:

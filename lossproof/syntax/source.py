@@ -9,7 +9,6 @@ from collections.abc import Iterable
 
 from lossproof.syntax.errors import Ambiguous, Fix, NotationError, Place
 from lossproof.syntax.problem import Doubt, Written
-from lossproof.syntax.prose import is_neutral, prose_in
 
 Edit = tuple[int, int, str]  # from where to where, and the new text
 # The reasons by which a writer answers a question about a line.
@@ -22,22 +21,18 @@ def _blank(found: re.Match[str]) -> str:
 
 def _blank_margin(found: re.Match[str]) -> str:
     opened, closed = (found.string.count(bracket, 0, found.start()) for bracket in "()")
-    before = found.string[max(0, found.start() - 9) : found.start()]
-    # Without the "we get" in "for n = 3 we get p = 1", the two formulas would multiply.
-    is_between = found[0][0] in "WwNn" and re.search(r"(\b[A-Za-z]|[0-9)]) +\Z", before)
-    rest = found.string[found.end() :].partition("\n")[0].strip()
-    return found[0] if opened > closed or (is_between and rest) else _blank(found)
+    return found[0] if opened > closed else _blank(found)
 
 
 _REASON = re.compile(r"(?<!\\)#(?![0-9#](?![^\n\\]*$))([^\n]*)", re.MULTILINE)
 PRECISION = r"\( *(?:to +)?[0-9]+ *(?:d\.?p|s\.?f)\.? *\)"
-# What cannot be part of a formula: 1) or 2. before a line, a mark after the last,
-# (2 d.p.) and "we have".
+# What cannot be part of a formula: 1) or 2. before a line, a mark after the last, and (2 d.p.).
 _MARGIN = re.compile(
-    r"(?m)^ *(?:(?:[0-9]+|[a-h]) *\)|[0-9]+\.(?= +-?[\w\\(]))|(?:[✓✔∎□]|\bQ\.?E\.?D\.?) *$"
-    rf"|{PRECISION}"
-    r"|^ *•|\b(?:[Ww]e (?:have|get|obtain|find|see)|[Nn]ote)(?: that)?\b(?! *:)"
+    r"(?m)^ *(?:(?:[0-9]+|[a-h]) *\)|[0-9]+\.(?= +-?[\w\\(])|•)"
+    rf"|(?:[✓✔∎□]|\bQ\.?E\.?D\.?|\bOK) *$|{PRECISION}"
 )
+# Words of the same length, without the full stops that would end a sentence.
+_ABBREVIATIONS = {"i.e.": "that", "I.e.": "That", "w.r.t.": "wrt   "}
 # (a) or (2) at an end of a line, where it may also be a factor.
 _LABEL = re.compile(
     r"(?m)(?:^ *(\( *(?:[0-9]+[a-h]?|[a-hv]) *\)|Q[0-9]+|[0-9]\.[0-9](?= +[\w\\(]))"
@@ -65,12 +60,9 @@ class Source:
         self.given: list[str] = []
         self.conventions: list[str] = []
         self.reasons = [(m.start(), " ".join(m[1].split())) for m in _REASON.finditer(text)]
-        self.formulas = _REASON.sub(_blank, text)
-        declared = " ".join([written.where, *(f"{name} =" for name in written.symbols)])
-        prose = [s for s in prose_in(self.formulas, declared) if text[slice(*s)].strip(" ,")]
-        for start, end in prose:
-            self.formulas = self.formulas[:start] + " " * (end - start) + self.formulas[end:]
-        self.formulas = _MARGIN.sub(_blank_margin, self.formulas)
+        self.formulas = _MARGIN.sub(_blank_margin, _REASON.sub(_blank, text))
+        for abbreviation, word in _ABBREVIATIONS.items():
+            self.formulas = self.formulas.replace(abbreviation, word)
         ends = [m.span() for m in _END_OF_ROW.finditer(self.formulas) if m[1]]
         self.has_row_ends = any(self.formulas[start:end] == "\\\\" for start, end in ends)
         ends = ends if self.has_row_ends else []
@@ -85,25 +77,11 @@ class Source:
         self.doubts: list[Doubt] = []
         if re.search(PRECISION, text):
             self.given.append("The stated number of digits was not checked.")
-        for start, end in prose:
-            self._note_prose(start, end)
         if labels := [found.span(found.lastindex or 0) for found in _LABEL.finditer(self.formulas)]:
             dropped = self.edited("A label", [(*span, "") for span in labels])
             kept = self.edited("A factor", [(*span, f"({self.typed(*span)})") for span in labels])
             question = f"is {self.typed(*labels[0])} the label of its line, or a factor?"
             self.doubt(labels[0][0], question, dropped, kept)
-
-    def _note_prose(self, start: int, end: int) -> None:
-        """Words that say more than how a step was made may be what makes the step right."""
-        words, line = self.written.text[start:end].strip(" ,."), self.line(start)
-        # In "Taking logs," and then "= …", the words do something to the value.
-        if is_neutral(words) and not re.match(r" *\n\s*=", self.formulas[end:]):
-            self.conventions.append("The words around the formulas are read as remarks.")
-            return
-        self.given.append(f"The words in line {line} were not checked.")
-        is_alone = not self.formulas[end:].partition("\n")[0].strip()
-        question = f'does "{words}" change what is claimed? Then write that in symbols'
-        self.doubts.append(Doubt(question, (), self.place(start), line + is_alone))
 
     def line(self, at: int) -> int:
         return max(1, bisect.bisect_right(self.lines, at, key=lambda span: span[0]))
@@ -116,6 +94,12 @@ class Source:
 
     def typed(self, start: int, end: int) -> str:
         return " ".join(f"{self.formulas} {self.written.where}"[start:end].split())
+
+    def words(self, start: int, end: int) -> str:
+        """A phrase, without the LaTeX that sets it as text."""
+        typed = self.written.text[start:end]
+        typed = re.sub(r"\\(?:text\w*|mbox)\{((?:[^{}]|\{[^{}]*\})*)\}", r" \1 ", typed)
+        return " ".join(re.sub(r"\\(q?quad|[ ,;()])|[$&]", " ", typed).split())
 
     def excerpt(self, place: Place) -> tuple[str, ...]:
         """The line, and a mark under the column. The first column stands for the whole line."""

@@ -29,7 +29,7 @@ _REFERS_BACK = (
     r"(?i)(?<!\{),? *\b(?:which|this) "
     r"(?:is the same as|is equal to|is|equals|simplifies to|becomes)"
 )
-_VALUE = r"(?= +(?:[-0-9(]|[a-z]\b(?! [a-z]{2})|log|ln|exp|sqrt|sigm)[^{}\n]*$)"
+_VALUE = r"(?=(?: +|(?=[-(]))(?:[-0-9($]|[a-z]\b(?! [a-z]{2})|log|ln|exp|sqrt|sigm)[^{}\n]*$)"
 _ALWAYS_ASKED = (
     _Spelling(  # In LaTeX, a % that stands apart and has words after it starts a comment.
         r"(?<![0-9.])([0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
@@ -92,6 +92,11 @@ _ALWAYS_ASKED = (
         rf"{_REFERS_BACK}{_VALUE}",
         'does "{}" go on from the value before it?',
         {"It does: =": " =", "It starts a new claim": " so"},
+    ),
+    _Spelling(
+        r"[Tt]he derivative of ([^=\n]{1,200}?) (?:with respect to|wrt) +(\S+) is\b",
+        'is "{}" the start of an equation?',
+        {"It is": r"diff(\1, \2) ="},
     ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )

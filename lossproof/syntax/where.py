@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from lossproof.syntax.declarations import LAWS, Array, RandomVariable
 from lossproof.syntax.draft import Draft
-from lossproof.syntax.errors import NotationError, Place
+from lossproof.syntax.errors import Ambiguous, NotationError, Place
 from lossproof.syntax.expansion import Expansion, is_whole
 from lossproof.syntax.grammar import Grammar
 from lossproof.syntax.names import BUILT_IN
 from lossproof.syntax.operators import OPEN
 from lossproof.syntax.problem import Assumption, Problem
+from lossproof.syntax.source import Source
 from lossproof.syntax.surface import (
     Group,
     Items,
@@ -29,6 +30,13 @@ _SHORT_LAWS = {"bern": "Bernoulli", "ber": "Bernoulli", "cat": "Categorical"}
 _LAWS = {law.lower(): law for law in LAWS} | _SHORT_LAWS
 
 
+def _natural_numbers(item: Items, source: Source) -> Ambiguous:
+    name, space = source.typed(item[0].start, item[0].end), item[-1]
+    edits = {low: (item[0].end, space.end, f" in Z, {name} >= {low}") for low in (1, 0)}
+    fixes = (source.edited(f"At {low}", [edit]) for low, edit in edits.items())
+    return source.question(space.start, "do the natural numbers start at 1 or at 0?", *fixes)
+
+
 def add_item(item: Items, draft: Draft, grammar: Grammar) -> None:
     match item:
         case (Name("smooth" | "constant" as word), Group("(", names)):
@@ -36,6 +44,8 @@ def add_item(item: Items, draft: Draft, grammar: Grammar) -> None:
                 raise grammar.refusal(item[0], f"{word} takes names, as in {word}(h)")
         case (*_, Sign("in"), Name("R" | "Z")) | (*_, Sign("in"), Name("R"), Sign("^"), _):
             _add_space(item, draft, grammar)
+        case (Name(), Sign("in"), Name("N", (), 0, "" | "blackboard")):
+            raise _natural_numbers(item, draft.roles.source)
         case (Name() as name, Sign("="), *values) if has(values, "...", ","):
             listed = Group("{", tuple(values), "}", start=values[0].start, end=values[-1].end)
             draft.conditions.append(grammar.statement((name, Sign("in"), listed)))

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from lossproof.syntax.errors import NotationError
 from lossproof.syntax.formulas import Rows
-from lossproof.syntax.names import BUILT_IN, GREEK, LINKING_WORDS, REASON_WORDS, spelled
+from lossproof.syntax.names import BUILT_IN, FUNCTION_WORDS, GREEK, KEYWORDS, PIECE, spelled
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
     RELATIONS,
@@ -31,12 +31,7 @@ from lossproof.syntax.surface import (
     walk,
 )
 
-_FUNCTIONS = ("log2", "log10", "log", "ln", "exp", "sqrt", "sin", "cos")
-_PIECE = re.compile("|".join([*_FUNCTIONS, *sorted(GREEK, key=len, reverse=True), r"\d+|.\d*"]))
-_KEYWORDS = {"smooth", "constant", "any", "inf", "oo", "infinity", "nan", "not"}
-_KEYWORDS |= {"Bernoulli", "Categorical", "Bern", "Ber", "Cat", "Var", "var", "Cov", "cov", "KL"}
 _PARTIAL = Sign("∂")
-_BEFORE_A_REMARK = re.compile(rf"(?i)([-– ,;(\[&]|\b({'|'.join(LINKING_WORDS)})\b|=>){{0,20}}\Z")
 
 
 def separate_words(rows: Rows, source: Source) -> None:
@@ -64,7 +59,7 @@ def _check_fonts(rows: Rows, source: Source) -> None:
 class _Words:
     def __init__(self, rows: Rows, source: Source):
         self.source, written = source, source.written
-        self.declared = {*BUILT_IN, *_KEYWORDS, *written.symbols, *written.functions}
+        self.declared = {*BUILT_IN, *KEYWORDS, *written.symbols, *written.functions}
         self.bounded: set[str] = set()  # xy, given xy > 0
         for item in rows.conditions:
             if sign_of(at(item, 1)) in (":=", "in", "~", "|"):
@@ -190,60 +185,28 @@ class _Words:
             following = at(run, place + 1)
             if name_of(item) == "Delta" and isinstance(following, Name):
                 raise self.source.error(item.start, "give a change such as Δx a name: Delta_x")
-            self._check_remark(run, place)
             if isinstance(item, Name) and self._is_product(item, at(run, place - 1), following):
                 found += _pieces(item)
             else:
+                self._doubt_word(item)
                 found.append(item)
         return tuple(found)
 
-    def _check_remark(self, run: Items, place: int) -> None:
-        """Words beside a formula, as in "= 1/x by the chain rule", must not be read as factors."""
-        words = list(itertools.takewhile(self._is_stray, run[place:]))
-        has_neighbour = bool(words[1:]) or bool(place and not sign_of(run[place - 1]))
-        has_neighbour |= isinstance(at(run, place + 1), Name)
-        before = self.source.formulas[: run[place].start] if words else ""
-        has_neighbour |= not run[1:] and bool(re.search(r"[\w)] +\($", before[-9:]))
-        if not any(name_of(word)[2:] or name_of(word) == "As" for word in words):
+    def _doubt_word(self, item: Item) -> None:
+        """A word that stands only once may be a remark, as "square" is in "= x^2 - square"."""
+        source, word = self.source, name_of(item)
+        if not (word[2:] and word.isalpha()) or word in self.known or self.counts[word] > 1:
             return
-        source, word, start, end = self.source, name_of(words[0]), words[0].start, words[-1].end
-        question = f'does "{word}" start a remark? Put it after a #'
-        first = len(_BEFORE_A_REMARK.sub("", before))
-        rest = source.formulas[end : source.lines[source.line(start) - 1][1]]
-        fixes = [assuming(source.written, f"{word} is a name", f"{word} in R")]
-        is_bracketed = bool(
-            re.search(r"[(\[] *\Z", before) and re.fullmatch(r"[^=<>≈]*[)\]]\W*", rest)
-        )
-        if is_bracketed or not re.search(r"[0-9=<>≈+*/^(\\]", rest):
-            fixes.insert(0, source.edited("It is a remark", [(first, first, " # ")]))
-        elif not re.search("[=<>≈]", rest) or (
-            word in REASON_WORDS and source.place(first).column > 1
-        ):
-            label = f'Do not check "{source.typed(start, end + len(rest))}"'
-            fixes.insert(0, source.edited(label, [(first, first, " # ")]))
-        elif not (place and re.match(r" *(when|where|if|for|at)\b", rest)):  # That is a claim.
-            fixes.insert(0, source.edited("Leave out the words", [(start, end, "")]))
-        if has_neighbour:
-            raise source.question(start, question, *fixes)
-        source.doubt(start, question, *fixes)
-
-    def _is_stray(self, item: Item) -> bool:
-        """Whether it is a word that stands only here, and is no product of known letters."""
-        word = name_of(item)
-        if len(word) < 2 or not word.isalpha() or word in self.known or word in self.bounded:
-            return False
-        pieces = _PIECE.findall(word)
-        is_product = pieces[-1] in {*_FUNCTIONS, *GREEK} or {*pieces} <= self.alone
-        opened = (
-            len(re.findall(rf"(?m)^ *{word} +[a-z]", self.source.formulas)) if word.istitle() else 0
-        )
-        return not is_product and self.counts[word] == max(1, opened)
+        start = len(source.formulas[: item.start].rstrip("-– (["))
+        if source.formulas[start : item.start].strip():
+            fix = source.edited("It is a remark", [(start, start, " # ")])
+            source.doubt(item.start, f'does "{word}" start a remark? Put it after a #', fix)
 
     def _is_product(self, word: Name, before: Item | None, after: Item | None) -> bool:
-        pieces = _PIECE.findall(word.text)
+        pieces = PIECE.findall(word.text)
         if len(pieces) < 2 or word.text in self.known:
             return False
-        letters = [p for p in pieces if p not in _FUNCTIONS and not p.isdigit()]
+        letters = [p for p in pieces if p not in FUNCTION_WORDS and not p.isdigit()]
         alone = [p for p in letters if p in self.alone or (p == "e" and sign_of(after) == "^")]
         if len(pieces) == 2 and pieces[0] == "d" and word.text not in self.bounded:
             self._refuse_differential(word, pieces[1])
@@ -252,7 +215,7 @@ class _Words:
             is_declared = word.text in self.bounded and (len(pieces) > 2 or word.text.isupper())
             is_word = is_declared and len(pieces) > 2 and len(alone) < len(letters)
             return not is_word and (bool(alone) or not (called or is_declared))
-        calls = pieces[-1] in _FUNCTIONS and is_group(after, "(") and len(letters) < 3
+        calls = pieces[-1] in FUNCTION_WORDS and is_group(after, "(") and len(letters) < 3
         if len(alone) == len(letters) or calls or (sign_of(before) == "^" and pieces[0] == "T"):
             self.source.conventions.append(f"{word.text} is read as {' '.join(pieces)}.")
             return True
@@ -271,7 +234,7 @@ class _Words:
         if len(letters) > 2:
             return len(letters) == 3 and (len(alone) == 2 or bool(self.variables & {*letters}))
         anagrams = {name for name in self.counts if sorted(name) == sorted(word.text)}
-        has_function = len(letters) < len(_PIECE.findall(word.text))
+        has_function = len(letters) < len(PIECE.findall(word.text))
         return bool(alone) or len(anagrams) > 1 or (has_function and len(letters) == 1)
 
     def _question(self, word: Name, pieces: list[str]) -> NotationError:
@@ -298,7 +261,7 @@ def _is_operator(items: Items) -> bool:
 
 def _pieces(word: Name) -> Iterator[Item]:
     """The subscripts and primes go to the last piece."""
-    for piece in _PIECE.finditer(word.text):
+    for piece in PIECE.finditer(word.text):
         start, end = (min(word.start + offset, word.end) for offset in piece.span())
         if piece[0].isdigit():
             yield Number(piece[0], start=start, end=end)

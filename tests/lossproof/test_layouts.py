@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -98,7 +99,8 @@ def reading(text, where):
     except ValueError as error:
         return type(error), len(error.fixes)
     doubts = [(doubt.line, len(doubt.fixes)) for doubt in problem.notes.doubts]
-    return problem, problem.notes.ranges, doubts
+    lines = tuple(replace(line, reason=line.reason.replace(" ", "")) for line in problem.lines)
+    return replace(problem, lines=lines), problem.notes.ranges, doubts
 
 
 def test_spacing_does_not_change_how_homework_is_read():

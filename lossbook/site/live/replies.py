@@ -73,7 +73,7 @@ def reply(request: str) -> str:
     try:
         return json.dumps(answer(**arguments))
     except ValueError as error:
-        text = str(error)
+        text = _asked(error) if answer is _check else str(error)
         for name, label in _FIELDS.items():
             text = label + text.removeprefix(name) if text.startswith(name) else text
         failure: Reply = {"status": "unread", "text": text}
@@ -81,6 +81,14 @@ def reply(request: str) -> str:
             failure["excerpt"] = "\n".join(error.excerpt)
             failure |= _repairs(error.place and error.place.line, error.fixes)
         return json.dumps(failure)
+
+
+def _asked(error: ValueError) -> str:
+    """The page marks the column in the excerpt, and shows each fix as a button."""
+    if not (isinstance(error, NotationError) and error.place):
+        return str(error)
+    place = f"Line {error.place.line}" if error.place.line else "In the assumptions"
+    return f"{place}: {error.problem}"
 
 
 def _repairs(line: int | None, fixes: Iterable[Fix]) -> Reply:

@@ -10,7 +10,7 @@ from lossproof.syntax import sizes
 from lossproof.syntax.errors import Unreadable
 from lossproof.syntax.latex import commands
 from lossproof.syntax.latex.macros import Stream, Token, expanded, text_of
-from lossproof.syntax.names import LINKING_WORDS, REASON_WORDS, spelled
+from lossproof.syntax.names import LINKING_WORDS, spelled
 from lossproof.syntax.plain import plain_items
 from lossproof.syntax.surface import (
     Fraction,
@@ -28,6 +28,7 @@ from lossproof.syntax.surface import (
     nested,
     sign_of,
 )
+from lossproof.syntax.vocabulary import COMMON
 
 # Characters that are read together. Unlike plain text, 2e3 is a product here, and so is x2.
 _RUN = re.compile(r"[0-9]+(\.[0-9]+)?|\.[0-9]+|[A-Za-z]+|<=>|[<>!:]=|[=-]>|=!|\.\.\.|&&|\|\|")
@@ -252,7 +253,7 @@ class _Lexer:
             return [Sign(linking, word), *self._inner(list(rest) if dollar else [])]
         is_text = owner.text in commands.TEXT
         name = words.replace("-", "") if is_text else re.sub(r"\\!|[ {}]", "", words)
-        is_prose = is_text and (written[:1] == " " or words.lower() in REASON_WORDS)
+        is_prose = is_text and (written[:1] == " " or words.lower() in COMMON)
         if re.fullmatch("[A-Za-z][A-Za-z0-9]*", name) and not is_prose:
             return [Name(spelled(name), font="upright")]
         if not is_text or not re.search("[A-Za-z]", words) or words[0] in "=<>+*/":

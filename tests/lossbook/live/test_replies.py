@@ -70,3 +70,8 @@ def test_without_subprocesses_a_listener_hears_of_each_line(monkeypatch):
     worker.listen((heard := []).append)
     assert ask("check", text="x + x\n= 2x\n= 3x\n= 4x")["line"] == 3
     assert sorted(set(heard)) == [2, 3]
+
+
+def test_a_question_names_its_line_and_leaves_its_answers_to_the_buttons():
+    reply = ask("check", text="E[X*Y] = E[X]*E[Y]", where="X ~ any")
+    assert reply["text"] == "Line 1: is Y random?" and reply["fixes"]
