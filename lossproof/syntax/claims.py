@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
@@ -160,11 +161,11 @@ class Claims:
         else:
             self.chains.append(_value_chain(statement.pieces))
             later = self.draft.statements[self.draft.statements.index(statement) + 1 :]
-            is_last = not later or later[0].opening == "if"
+            is_last = not later or (later[0].opening == "if" and len(names_in(later[0].node)) == 1)
             is_doubtful = not is_last or (self.previous and sides[1:] == (ZERO,))
-            is_doubtful = is_doubtful or "solve" in statement.pieces[0].reason.lower()
+            is_goal = re.search("(?i)solve|want|need", statement.pieces[0].reason)
             self._doubt_unequal(statement)
-            if not is_numeric and (is_doubtful or self._derivative_before()):
+            if not is_numeric and (is_doubtful or is_goal or self._derivative_before()):
                 self._doubt_claim(statement)
 
     def _is_solved(self, statement: Statement) -> bool:

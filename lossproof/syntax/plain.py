@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>[⁰¹²³⁴-⁹⁻ⁿᵀ]+|⁽.⁾)
     | (?P<lowered>[₀-₉ᵢⱼₖₙ₊₋]+)
-    | (?P<case>\b(?:[Aa]t|[Cc]ase)(?=\ +[^\W\d]\w*[\ *]*[=<>]))
+    | (?P<case>\b(?:[Aa]t|[Cc]ase)(?=\ +[^\W\d]\w*\ *[=<>]))
     | (?P<transpose>\.T\b)
     | (?P<words>if\ and\ only\ if\b|only\ (?:if|when)\b|exactly\ when\b
                |for\ all\b|for\ every\b|for\ each\b|[Ss]o\ that\b
@@ -80,7 +80,9 @@ def _items(kind: str, text: str, start: int) -> list[Item]:
 
 
 def _word(text: str) -> list[Item]:
-    if linking := LINKING_WORDS.get(text.lower() if text[2:] or text in ("So", "If") else text):
+    if linking := LINKING_WORDS.get(
+        text.lower() if text[2:] or text in ("So", "If", "Or") else text
+    ):
         return [Sign(linking, text.lower())]
     if text in "ŷȳĉ":
         parts = unicodedata.normalize("NFD", text)

@@ -38,7 +38,9 @@ _TAKE_AN_ARGUMENT = {*BUILT_IN, *KEYWORDS, "P", "E", "H"}
 # A row is matched as one character per item: w for a word, k for a linking word or an arrow,
 # r for a relation, o for an operator, g for a gap, punctuation as it is, and x for the rest.
 _OPENS = re.compile(r"^([^r]*w)(?:[xok]*:|[^r]*?k(?=[^rk]*r)|[xo]*[,.]|)")
-_FOLLOWS = re.compile(r"(?:[,.]x|o)?(?:k[kx,]*)?w(?:[xk,:.g]*w)*(?:x?(?=[,.g]*$)|x?[,:.])?")
+_FOLLOWS = re.compile(
+    r"(?:[,.]x|o)?(?:k[kx,]*)?w(?:[xk,:.g]*w)*(?:(?:x(?:[k,]x)*)?(?=[,.g]*$)|x?[,:.])?"
+)
 
 
 class Phrases:
@@ -68,8 +70,9 @@ class Phrases:
         if not is_value and not re.match("g?o", shape) and (opening := _OPENS.match(shape)):
             end, word = len(opening[0].rstrip("k")), name_of(row[opening.end(1) - 1])
             # The sign is part of the formula in "Suppose that a, b > 0" and in "The odds are 3:1".
-            is_ratio = shape[end - 2 : end] == "x:" and isinstance(at(row, end), Number)
-            if (word == "that" and shape[end - 2 : end] == "x,") or (word in _COPULAS and is_ratio):
+            is_ratio = shape[end - 2 : end] == "x:" and word in (*_COPULAS, "odds", "ratio")
+            is_ratio &= isinstance(at(row, end), Number | Group)
+            if (word == "that" and shape[end - 2 : end] == "x,") or is_ratio:
                 end = opening.end(1)
             leads_to_value = shape[end - 1] == ":" or (word in _COPULAS and not self.has_formula)
             if "r" not in shape and not (is_continued and leads_to_value):
@@ -95,6 +98,8 @@ class Phrases:
         if is_heading or names_unknown or self._is_word(row, place) or self._is_remark(row, place):
             return "w"
         if sign == "in" and word_of(item) == "in":
+            if name_of(at(row, place - 1)).lower().startswith("plug"):
+                return "w"
             is_set = isinstance(after, Group | Number) or len(name_of(after)) == 1
             return "r" if is_set else "k"
         if sign in WORDED_SIGNS:
@@ -146,7 +151,7 @@ def _punctuation(sign: str) -> str:
 def _is_bound(run: Items, place: int) -> bool:
     """Whether a name is part of a formula. A minus may be a dash, and a bracket may open one."""
     item, before, after = run[place], at(run, place - 1), at(run, place + 1)
-    if name_of(item) == "rule":
+    if name_of(item) in ("rule", "law"):
         return False
     signs = (sign_of(other) for other in (before, after) if word_of(other) != "in")
     if not isinstance(item, Name) or item.primes or any(sign in _BINDING for sign in signs):

@@ -33,6 +33,7 @@ from lossproof.syntax.vocabulary import (
     GIVES_A_REASON,
     LEADS_TO_A_FORMULA,
     MAY_ASSUME,
+    comments_on_a_result,
     is_neutral,
     makes_a_claim,
 )
@@ -57,7 +58,8 @@ class Remarks:
     def __init__(self, rows: Rows, source: Source):
         self.rows, self.source = rows, source
         self.unread: list[Edit] = []  # each with the link that stays in its place
-        self.answers: dict[int, Fix] = {}  # for some of them, how to check them after all
+        self.has_formula = False  # in the rows so far
+        self.answers: dict[int, list[Fix]] = {}  # for some of them, how to check them after all
         self.unchecked: list[str] = []  # the numbers of lines
 
     def removed(self, row: Items) -> Items:
@@ -66,7 +68,8 @@ class Remarks:
             item, rest = rest[0], rest[1:]
             is_note = sign_of(at(rest, 0)) in ("+", "-", "*", "/", ":")
             if sign_of(item) == "|" and is_note and not has(rest, *LINKS, "|"):  # such as | *c
-                self._add_reason(item.start, self.source.typed(rest[0].start, rest[-1].end))
+                note = self.source.typed(rest[0].start, rest[-1].end)
+                self.source.reasons.append((item.start, note))
                 break
             if word_of(item) in ("and", "or") and sign_of(at(rest, 0)) in ARROWS:
                 continue  # "and so", "or equivalently"
@@ -74,6 +77,7 @@ class Remarks:
                 rest = self._read(phrase, tuple(kept), rest)
             else:
                 kept.append(item)
+        self.has_formula |= has(kept, *STATES)
         return tuple(kept)
 
     def _read(self, phrase: Prose, before: Items, rest: Items) -> Items:
@@ -98,7 +102,7 @@ class Remarks:
             if follows or (end and sign_of(following[end]) == ","):  # "Since A, B" or "B since A"
                 self.unread.append((phrase.start, following[:end][-1].end, _link(words)))
                 if not follows:
-                    self._offer("Take it as given", phrase.start, phrase.end, " if ")
+                    self._offer_premise(phrase, following[: (end or 0) + 1])
                 return following[end:] if end else ()
         return self._read_opening(phrase, rest, follows)
 
@@ -106,7 +110,8 @@ class Remarks:
         """The phrase stands alone, or leads to a formula. It may also follow one."""
         words, following, end = _words(phrase), trimmed(rest), phrase.end
         first = sign_of(at(following, 0))
-        leads = _is_linked(rest) or not following or bool(LEADS_TO_A_FORMULA.search(phrase.text))
+        leads = _is_linked(rest) or not following or phrase.text.endswith(".")
+        leads |= bool(LEADS_TO_A_FORMULA.search(phrase.text))
         if follows and not (leads and has(following, *STATES)):
             raise self._goes_on(phrase, following)
         link = "" if first in (*LINKS, "given") or not following else _link(words, follows)
@@ -115,7 +120,10 @@ class Remarks:
             link = "if"
         if first == "-" and words.endswith("rule"):  # The minus may be a dash.
             leads, end = False, following[0].end
-        if not leads or makes_a_claim(words, is_set_apart=False):
+        elif not leads and isinstance(following[0], Number) and sign_of(at(following, 1)) == "=":
+            self._offer("It is one name", phrase.start, (end, following[0].start, "_"))  # Loss 1 =
+        comments = self.has_formula and not following and comments_on_a_result(phrase.text, True)
+        if not leads or comments or makes_a_claim(words):
             self.unread.append((phrase.start, end, link))
         else:
             self._note(phrase, is_alone=not following)
@@ -128,10 +136,11 @@ class Remarks:
         is_set_apart = sign_of(before) == "gap" or phrase.text[0] in "(["
         is_set_apart &= not (is_unit and words[0].isdigit())
         is_reason = is_unit or is_neutral(words) or GIVES_A_REASON.match(words) or _link(words)
-        if makes_a_claim(words, is_set_apart) or not (is_set_apart or sign_of(before) or is_reason):
+        claims = makes_a_claim(words, is_set_apart) or comments_on_a_result(words, False)
+        if claims or not (is_set_apart or sign_of(before) or is_reason):
             self.unread.append((phrase.start, phrase.end, ""))
         else:
-            self._add_reason(phrase.start, words)
+            self._note(phrase, is_alone=False)
 
     def _read_condition(self, phrase: Prose, condition: Items, follows: bool) -> Items:
         """In "with equality when x = 1" and "It vanishes at x = 3", nothing is assumed."""
@@ -144,12 +153,21 @@ class Remarks:
         names = "zero|vanish|minim|maxim" if has_derivative else "zero|vanish"
         if has(condition, "=") and re.search(names, phrase.text.lower()):
             self._offer(
-                "Check only that the formula is 0 there", phrase.start, word.end, " = 0 => "
+                "Check only that the formula is 0 there",
+                phrase.start,
+                (phrase.start, word.end, " = 0 => "),
             )
         return ()
 
-    def _offer(self, label: str, start: int, end: int, new: str) -> None:
-        self.answers[start] = self.source.edited(label, [(start, end, new)])
+    def _offer_premise(self, since: Prose, premise: Items) -> None:
+        """An equation after "since" is likely a law, and an inequality an assumption."""
+        span, comma = (since.start, since.end), premise[-1]
+        if has(premise, "="):
+            self._offer("Check it too", since.start, (*span, ""), (comma.start, comma.end, " so "))
+        self._offer("Take it as given", since.start, (*span, " if "))
+
+    def _offer(self, label: str, start: int, *edits: Edit) -> None:
+        self.answers.setdefault(start, []).append(self.source.edited(label, edits))
 
     def _note(self, phrase: Prose, is_alone: bool) -> None:
         """Words that say more than how a step was made may be what makes the step right."""
@@ -158,16 +176,13 @@ class Remarks:
             source.reasons.append((phrase.start, words))
         # In "Taking logs," and then "= …", the words do something to the value.
         acts = "taking" in words.lower() and _GOES_ON.match(source.formulas, phrase.end)
-        if is_neutral(words) and not (acts or MAY_ASSUME.search(words)):
+        if words in _UNITS:
+            return
+        if is_neutral(words) and not acts:
             source.conventions.append("The words around the formulas are read as remarks.")
             return
         self.unchecked.append(str(line))
         self._doubt(phrase.start, words, None if MAY_ASSUME.search(words) else line + is_alone)
-
-    def _add_reason(self, start: int, words: str) -> None:
-        self.source.reasons.append((start, words))
-        if re.search(r"[=<>]|[0-9]\.[0-9]", words):
-            self.unchecked.append(str(self.source.line(start)))
 
     def _doubt(self, start: int, words: str, line: int | None) -> None:
         question = f'does "{words}" change what is claimed? Then write that in symbols'
@@ -190,9 +205,8 @@ class Remarks:
         source = self.source
         if self.unread:
             start, end, _ = self.unread[0]
-            fixes, word = [self._as_reasons(self.unread)], source.words(start, end)
-            if start in self.answers:
-                fixes.insert(0, self.answers[start])
+            fixes = [*self.answers.get(start, ()), self._as_reasons(self.unread)]
+            word = source.words(start, end)
             if source.typed(start, end).isalpha() and not is_neutral(word):
                 fixes.append(assuming(source.written, f"{word} is a name", f"{word} in R"))
             question = f'is "{word.strip(" ,:.$")}" only a remark? Words cannot be checked, so '

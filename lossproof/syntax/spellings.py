@@ -24,6 +24,16 @@ def _as_decimal(percentage: re.Match[str]) -> str:
     return f"{Decimal(percentage[1]).scaleb(-2):f}"
 
 
+def _as_derivative(phrase: re.Match[str]) -> str:
+    """Without "with respect to", the formula must have only one letter."""
+    second, formula, variable = phrase.groups()
+    letters = {variable} if variable else {*re.findall(r"(?<![A-Za-z\\])[a-df-z]\b", formula)}
+    if len(letters) != 1:
+        return phrase[0]
+    derivative = f"diff({formula.strip()}, {min(letters)})"
+    return f"diff({derivative}, {min(letters)}) =" if second else f"{derivative} ="
+
+
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
 _REFERS_BACK = (
     r"(?i)(?<!\{),? *\b(?:which|this) "
@@ -94,9 +104,15 @@ _ALWAYS_ASKED = (
         {"It does: =": " =", "It starts a new claim": " so"},
     ),
     _Spelling(
-        r"[Tt]he derivative of ([^=\n]{1,200}?) (?:with respect to|wrt) +(\S+) is\b",
+        r"(?i)\b(?:the )?(second )?derivative of\b((?:(?![a-z]{2,} [a-z]{3})[^=:,\n]){1,200}?)"
+        r"(?: *\b(?:with respect to|wrt) +(\S+))? *(?:\bis\b(?![^\n]*=| *:| *$)|=)",
         'is "{}" the start of an equation?',
-        {"It is": r"diff(\1, \2) ="},
+        {"It is": _as_derivative},
+    ),
+    _Spelling(
+        r"^ *(Step *[0-9]+) *[-–]",
+        "is the dash in {} a minus?",
+        {"It is not": r"\1:", "It is": r"\1: -"},
     ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )

@@ -1,4 +1,4 @@
-"""The English that the checker knows. Every list is closed, and any other word is in doubt."""
+"""The English that the checker knows. Words that it does not know are in doubt."""
 
 from __future__ import annotations
 
@@ -9,47 +9,60 @@ from lossproof.syntax.names import LINKING_WORDS, REASON_WORDS
 # These are never names, unless they stand beside an operator.
 COMMON = {*REASON_WORDS, "the", "this", "that", "these", "which", "it", "we", "is", "are", "be"}
 COMMON |= {"to", "of", "on", "at", "an", "but", "also", "our", "its", "has", "have", "get", "wrt"}
-COMMON |= {"solve", "rule", "note"}
+COMMON |= {"solve", "rule", "note", "ie"}
+_STEPS = (
+    r"(rearrang|simplif|expand|factor|collect|multipl|divid|add|subtract|cancel|solv|exponentiat"
+    r"|combin|comput|appl|complet|substitut|plug|rewrit|writ|defin|start|check|taking)\w*"
+)
 # These say how a step was made or what a formula is called, and nothing about what it claims.
 _NEUTRAL = re.compile(
-    r"(rearrang|simplif|expand|factor|collect|multipl|divid|add|subtract|cancel|solv|exponentiat"
-    r"|combin|taking|start|want|know|get|obtain|find|see|defin|mean|writ|follow|complet"
-    r"|derivative|comput|appl|gradient|logarithm|reciprocal|fraction|term|side)\w*"
-    r"|logs?|answer|algebra|zero|equal|both|second|next|here|clearly|again|chain|product|quotient|step"
-    r"|proof|done|cross|out|over|common|denominator|respect|loss|likelihood|entropy|sigmoid|other"
-    r"|words|can|put|need|satisfies|becomes|says|power|part|question|exercise|result|check"
+    rf"{_STEPS}|(want|know|get|obtain|find|see|follow|need|requir|desir|claim)\w*"
+    r"|(log|logarithm|derivative|gradient|reciprocal|fraction|term|side|rule|law|power|square|sum"
+    r"|step|part|question|exercise|result|answer|function|value|equation|formula|word|bracket)s?"
+    r"|algebra|chain|product|quotient|common|denominator|numerator|top|bottom|linearity"
+    r"|property|properties|identity|loss|likelihood|entropy|sigmoid|softmax|odds|expectation|exp"
+    r"|both|second|next|here|clearly|again|proof|done|cross|out|over|through|respect|other|can|put"
+    r"|means|satisfies|becomes|says|shows?|shown|equal|all|real|bits?|nats?|per|token"
 )
 # Without a comma, only these lead to a formula. "This is" would link it to the line before.
 LEADS_TO_A_FORMULA = re.compile(
-    r"(?i)([,:.]|\b(get|have|obtain|find|see|need|want|know|note|take|put|define|consider|simplify"
-    r"|solv\w+|rearranging|substituting|taking|putting|plugging in|means|satisfies|becomes|says"
-    r"|also|but|here|clearly|that|the|given by|from|from which|since|because|rule|when)"
+    r"(?i)([,:]|\b(get|have|obtain|find|see|need|want|know|note|take|put|define|consider|simplify"
+    r"|solv\w+|rearranging|substituting|taking|putting|plugging in|means|satisfies|becomes|says|ie"
+    r"|also|but|here|clearly|that|the|given by|from|from which|since|because|rule|when|gives)"
     r"|(?<!this)(?<!which)(?<!that)(?<!\bit) (is|are))\W*$"
 )
-GIVES_A_REASON = re.compile(rf"(?i)\W*({'|'.join(REASON_WORDS)}|always)\b")
-# Whoever writes one of these may not accept every counterexample.
+GIVES_A_REASON = re.compile(rf"(?i)\W*({'|'.join(REASON_WORDS)}|always$)\b")
+_INSTRUCTS = re.compile(
+    rf"(?i)((now|we|next|then|first|finally|and|can|step \d+)\W+)*({_STEPS}|\w+ing\b|take|set|put"
+    r"|differentiate|use|let|consider|recall|case|part|step|move|raise|square|bring|pull|group)"
+)
+# Whoever writes one of these may not accept a counterexample, even to a later line.
 MAY_ASSUME = re.compile(
     r"(?i)positive|negative|independen|\bbase\b|binary|probabilit|normali[sz]|reject|large|small"
-    r"|\b(sums?|adds?) (up )?to|\b(is|are|at) (zero|one)\b"
+    r"|\b(sums?|adds?) (up )?to|\balso\b"
 )
 _NUMBER = r"(zero|one|two|three|four|five|six|seven|eight|nine|ten|half)\b"
-_VALUE = rf"([-−(\\.0-9]|(?!a )\w\b|\w+\(|(log|ln) \w\b|{_NUMBER})"
 _GIVES_A_VALUE = re.compile(
-    rf"(?i)(\b(is|are|be|equals|becomes|get|about|approximately|roughly)|:) +(also |just )?{_VALUE}"
+    r"(?i)(\b(is|are|be|equals|becomes|gets?|gives?|yields|leaves|obtain|have|find|about|roughly"
+    r"|around|or|i\.e\.|approximately"
+    r"|(reduce|simplifie|come|lead|amount|cancel|add|sum)s to)\b|:) *(us |just )?"
+    rf"([-−(\\.0-9]|(?!a )\w\b|\w+\(|(log|ln) \w\b|{_NUMBER})"
 )
-_DENIES = re.compile(r"(?i)\b(not|no|never|cannot|false|wrong|incorrect|impossible|unless)\b")
+_DENIES = re.compile(
+    r"(?i)\b(not|no|never|cannot|false|wrong|incorrect|mistake|impossible|unless)\b"
+)
 _PROPERTY = re.compile(
-    r"(?i)\b((maxim|minim)(um|a|al|i[sz]e[dr])(?! likelihood)|convex|concave|(in|de)creasing"
-    r"|(posi|nega)tive(?! (log|class|label|example|root))|undefined|base|equality)\b"
+    r"(?i)\b((maxim|minim)(um|a|al|i[sz]e[dr])(?! likelihood)|convex|concave|(in|de)creasing|max"
+    r"|min|(posi|nega)tive(?! (log|class|label|example|root))|undefined|base|equality)\b"
 )
 _ONLY_NAMES_IT = re.compile(r"(?i)\W*(at|to|for|(we )?(find|want|need|look)|log|ln|exp)\b")
-_NUMBERS_A_PART = re.compile(
-    r"(?i)\b(multipl|divid|add|subtract|factor|cancel|substitut|rais|set|step|case|line|equation"
-    r"|example|exercise|problem|question|part|class|tak|differentiat|apply)"
+# A number that is what a step works with, or the number of a part.
+_OPERAND = re.compile(
+    r"(?i)\b(by|out|the|step|case|line|equation|example|exercise|problem|question|part|class"
+    r"|add\w*|subtract\w*|cancel\w*|factor\w*)\b([^A-Za-z]|(log|ln|exp|[A-Za-z])(?![A-Za-z]))+"
 )
-_REFERS_BACK = re.compile(
-    r"(?i)(so|hence|thus|therefore|then|and|which|this|it|is|about|approx\w*|(with )?equality)\b"
-)
+_CONCLUDES = re.compile(r"(?i)\b(this is|it is|we|answer|so|hence|therefore)\b")
+_REFERS_BACK = re.compile(r"(?i)(so|hence|thus|therefore|then|and|which|this|that|it|is|i\.e)\b")
 
 
 def is_known(word: str) -> bool:
@@ -57,21 +70,29 @@ def is_known(word: str) -> bool:
 
 
 def is_neutral(phrase: str) -> bool:
-    return all(map(is_known, re.findall(r"[a-z]{2,}|[+*/^(]", phrase.lower())))
+    words = re.findall(r"[a-z]{2,}|[+*/^(=]|\.[0-9]", phrase.lower().replace("to zero", ""))
+    return all(map(is_known, words)) and not MAY_ASSUME.search(phrase)
 
 
-def makes_a_claim(phrase: str, is_set_apart: bool) -> bool:
-    """Whether it may be true or false, as "This is a maximum" and "The answer is 4" are.
+def makes_a_claim(phrase: str, is_reason: bool = False) -> bool:
+    """Whether it states a result, as "This is a maximum" and "The answer is 4" do.
 
-    Words that are set apart after a formula are a reason, unless they go on from the formula.
+    A phrase that `is_reason` may name a law with a formula, as in "(log 1 = 0)".
     """
-    if is_set_apart and not _REFERS_BACK.match(phrase):
-        return bool(_DENIES.fullmatch(phrase) or _PROPERTY.fullmatch(phrase.strip(" 0123456789")))
-    clauses = [part for part in phrase.split(",") if not GIVES_A_REASON.match(part)]
+    clauses = re.sub(r" *([^\w ]) *", r"\1", phrase).split(",")
+    clauses = [c for c in clauses if not GIVES_A_REASON.match(c) or _CONCLUDES.search(c)]
     return any(
         _GIVES_A_VALUE.search(clause)
         or _DENIES.search(clause)
         or (_PROPERTY.search(clause) and not _ONLY_NAMES_IT.match(clause))
-        or (re.search(r"[0-9+*/^=<>\\]|\w\(", clause) and not _NUMBERS_A_PART.search(clause))
+        or (not is_reason and re.search(r"[0-9+*/^=<>\\]|\w\(", _OPERAND.sub("", clause)))
         for clause in clauses
     )
+
+
+def comments_on_a_result(phrase: str, is_alone: bool) -> bool:
+    """Whether words after a formula may say something about it, and not about the next step."""
+    if is_alone:
+        is_harmless = _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase)
+        return not (is_harmless or is_neutral(phrase))
+    return bool(_REFERS_BACK.match(phrase.strip(" ,:.()[]"))) and not is_neutral(phrase)

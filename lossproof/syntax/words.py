@@ -11,6 +11,7 @@ from dataclasses import replace
 from lossproof.syntax.errors import NotationError
 from lossproof.syntax.formulas import Rows
 from lossproof.syntax.names import BUILT_IN, FUNCTION_WORDS, GREEK, KEYWORDS, PIECE, spelled
+from lossproof.syntax.problem import Doubt
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.surface import (
     RELATIONS,
@@ -188,19 +189,22 @@ class _Words:
             if isinstance(item, Name) and self._is_product(item, at(run, place - 1), following):
                 found += _pieces(item)
             else:
-                self._doubt_word(item)
+                self._doubt_word(item, is_head=not place and sign_of(following) == "=")
                 found.append(item)
         return tuple(found)
 
-    def _doubt_word(self, item: Item) -> None:
-        """A word that stands only once may be a remark, as "square" is in "= x^2 - square"."""
+    def _doubt_word(self, item: Item, is_head: bool) -> None:
+        """A word that stands only once may be no quantity, as in "… - square" and "… = RHS"."""
         source, word = self.source, name_of(item)
-        if not (word[2:] and word.isalpha()) or word in self.known or self.counts[word] > 1:
+        if not (word[2:] and word.isalpha()) or self.counts[word] > 1:
             return
-        start = len(source.formulas[: item.start].rstrip("-– (["))
-        if source.formulas[start : item.start].strip():
-            fix = source.edited("It is a remark", [(start, start, " # ")])
-            source.doubt(item.start, f'does "{word}" start a remark? Put it after a #', fix)
+        if is_head or word in self.declared | GREEK:
+            return
+        start, line = len(source.formulas[: item.start].rstrip("-–= ([")), source.line(item.start)
+        is_last = not source.formulas[item.end : source.lines[line - 1][1]].strip(" .$)]")
+        fixes = [source.edited("It is a remark", [(start, start, " # ")])] * is_last
+        question = f'what does "{word}" stand for? It is read as a name for any number'
+        source.doubts.append(Doubt(question, tuple(fixes), source.place(item.start), line))
 
     def _is_product(self, word: Name, before: Item | None, after: Item | None) -> bool:
         pieces = PIECE.findall(word.text)
