@@ -13,6 +13,7 @@ from lossproof.syntax.problem import Doubt, Line
 from lossproof.syntax.source import ONLY_HERE, Edit, assuming
 from lossproof.syntax.statements import (
     check_form,
+    check_start,
     gives_unknown,
     goes_on,
     is_second_derivative,
@@ -66,6 +67,8 @@ class Claims:
         if statement.opening:
             return self._assume(statement)
         self._doubt_new_exercise(statement, following)
+        if self.previous and (not self.premise or is_head(next(iter(self.previous.sides), ZERO))):
+            check_start(self.draft, statement, self.previous)
         is_answer = any(s.kind in _UNKNOWNS or not names_in(s) for s in statement.sides)
         is_answer = is_answer and goes_on(self.draft, statement) and not following
         if self.solution and not self.premise and is_answer:
@@ -236,8 +239,10 @@ class Claims:
         self.source.given.append(f"In line {line.number}, `{line.node}` is taken as given.")
         if statement.opening == "given" and premise:
             line = replace(line, node=Node(Kind.AND, "", (premise.node, line.node)))
-        if not statement.opening:
-            edit = self._with_word(statement.pieces[0], "suppose")
+        piece = statement.pieces[0]
+        typed = self.source.formulas[self.source.lines[piece.line - 1][0] : piece.start]
+        if not statement.opening or "given that" in typed.lower():
+            edit = self._with_word(piece, "suppose")
             fix = self.source.edited("It is a proof by contradiction", [edit])
             line = replace(line, supposing=fix)
         is_value = statement.sides[1:] and statement.sides[0].kind == Kind.NAME

@@ -47,7 +47,9 @@ def ask_reach(run: Cursor, head: Item, start: int, short: int, place: int) -> No
     """Ask whether what starts at `start` ends at the offset `short`, or before the item `place`."""
     whole = head.start, run.items[place - 1].end
     narrow = (head.start if name_of(head) in OPERATORS or not name_of(head) else start), short
-    fixes = (run.source.bracketed(whole, part) for part in (narrow, (start, whole[1])))
+    fixes = [run.source.bracketed(whole, part) for part in (narrow, (start, whole[1]))]
+    if not (name_of(head) or any(map(str.isalpha, run.source.typed(start, short)))):
+        fixes.reverse()  # Nobody differentiates only the 1/2.
     what = name_of(head) or "the derivative"
     question = f"{run.source.typed(*whole)} is ambiguous; how far does {what} reach?"
     return run.source.question(head.start, question, *fixes)
@@ -118,7 +120,7 @@ def _body(run: Cursor, name: Name, letters: set[str]) -> Node:
         if run.is_tight or is_bracketed:
             raise question
         run.seen.extended.append((letters, question))
-    elif end < len(run.items) and name.text == "sum" and not run.is_tight:
+    if end < len(run.items) and name.text == "sum" and not run.is_tight:
         question = ask_reach(run, name, first.start, run.items[end - 1].end, run.term_end(end))
         sign = run.source.place(name.start)
         doubt = Doubt(question.problem, question.fixes[::-1], sign, only_if_it_helps=True)

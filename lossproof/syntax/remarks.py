@@ -30,12 +30,14 @@ from lossproof.syntax.surface import (
 )
 from lossproof.syntax.tree import ARROWS
 from lossproof.syntax.vocabulary import (
+    ENDS_A_PROOF,
     GIVES_A_REASON,
     LEADS_TO_A_FORMULA,
     MAY_ASSUME,
-    comments_on_a_result,
+    announces_a_step,
     is_neutral,
     makes_a_claim,
+    refers_back,
 )
 
 _UNITS = ("bit", "bits", "nat", "nats")
@@ -122,12 +124,20 @@ class Remarks:
             leads, end = False, following[0].end
         elif not leads and isinstance(following[0], Number) and sign_of(at(following, 1)) == "=":
             self._offer("It is one name", phrase.start, (end, following[0].start, "_"))  # Loss 1 =
-        comments = self.has_formula and not following and comments_on_a_result(phrase.text, True)
-        if not leads or comments or makes_a_claim(words):
+        if not leads or makes_a_claim(words) or (not following and self._comments(phrase)):
             self.unread.append((phrase.start, end, link))
         else:
             self._note(phrase, is_alone=not following)
         return (_linking(link, phrase), *following) if link else rest
+
+    def _comments(self, phrase: Prose) -> bool:
+        """Whether a line of words may say something about the formulas above it."""
+        source = self.source
+        if not self.has_formula or _GOES_ON.match(source.formulas, phrase.end):
+            return False
+        if source.line(phrase.start) == len(source.lines):
+            return not ENDS_A_PROOF.search(phrase.text)
+        return not announces_a_step(phrase.text)
 
     def _read_closing(self, phrase: Prose, before: Item) -> None:
         """Words right after a value may change it, as "squared" and "million" do."""
@@ -136,7 +146,7 @@ class Remarks:
         is_set_apart = sign_of(before) == "gap" or phrase.text[0] in "(["
         is_set_apart &= not (is_unit and words[0].isdigit())
         is_reason = is_unit or is_neutral(words) or GIVES_A_REASON.match(words) or _link(words)
-        claims = makes_a_claim(words, is_set_apart) or comments_on_a_result(words, False)
+        claims = makes_a_claim(words, is_set_apart) or refers_back(words)
         if claims or not (is_set_apart or sign_of(before) or is_reason):
             self.unread.append((phrase.start, phrase.end, ""))
         else:
@@ -145,18 +155,15 @@ class Remarks:
     def _read_condition(self, phrase: Prose, condition: Items, follows: bool) -> Items:
         """In "with equality when x = 1" and "It vanishes at x = 3", nothing is assumed."""
         word, *equation = condition
-        if not (follows or lone_name(split(condition[1:], *RELATIONS)[0])):
-            given = replace(phrase, text=f"{phrase.text} when", end=word.end)
-            return self._read_opening(given, tuple(equation), follows)
-        self.unread.append((phrase.start, condition[-1].end, ""))
         has_derivative = re.search(r"'|diff|d *\w? */ *d|frac\{d", self.source.formulas)
         names = "zero|vanish|minim|maxim" if has_derivative else "zero|vanish"
         if has(condition, "=") and re.search(names, phrase.text.lower()):
-            self._offer(
-                "Check only that the formula is 0 there",
-                phrase.start,
-                (phrase.start, word.end, " = 0 => "),
-            )
+            edit = phrase.start, word.end, " = 0 => "
+            self._offer("Check only that the formula is 0 there", phrase.start, edit)
+        elif not (follows or lone_name(split(condition[1:], *RELATIONS)[0])):
+            given = replace(phrase, text=f"{phrase.text} when", end=word.end)
+            return self._read_opening(given, tuple(equation), follows)
+        self.unread.append((phrase.start, condition[-1].end, ""))
         return ()
 
     def _offer_premise(self, since: Prose, premise: Items) -> None:
@@ -182,7 +189,8 @@ class Remarks:
             source.conventions.append("The words around the formulas are read as remarks.")
             return
         self.unchecked.append(str(line))
-        self._doubt(phrase.start, words, None if MAY_ASSUME.search(words) else line + is_alone)
+        is_lasting = MAY_ASSUME.search(words) or (is_alone and not announces_a_step(phrase.text))
+        self._doubt(phrase.start, words, None if is_lasting else line + is_alone)
 
     def _doubt(self, start: int, words: str, line: int | None) -> None:
         question = f'does "{words}" change what is claimed? Then write that in symbols'
@@ -243,7 +251,9 @@ def _is_case(items: Items) -> bool:
 
 def _link(words: str, follows_formula: bool = False) -> str:
     """The linking word that a phrase amounts to."""
-    if re.match(r"(?i)(now )?(suppose|assume|given)\b", words) or words.endswith(" when"):
+    if re.match(r"(?i)(now )?((suppose|assume)\b[^,]*|given that)$", words) or words.endswith(
+        " when"
+    ):
         return "given"
     if (
         follows_formula

@@ -101,7 +101,7 @@ def _joined(lines: list[Items], rows: Rows, source: Source) -> list[Items]:
             row = row[1:]  # Joined to the line before, it might be taken as given with it.
         row = _as_case(tuple(_as_arrow(item) for item in row))
         if row and joined and sign_of(joined[-1][-1]) in LINKS:
-            joined[-1], link = joined[-1][:-1], joined[-1][-1]
+            joined[-1], link = trimmed(joined[-1][:-1]), joined[-1][-1]
             row = row if sign_of(row[0]) == sign_of(link) else (link, *row)
             joined[:] = filter(None, joined)
         if row and joined and _continues(joined[-1], row, source.has_row_ends):

@@ -12,7 +12,7 @@ COMMON |= {"to", "of", "on", "at", "an", "but", "also", "our", "its", "has", "ha
 COMMON |= {"solve", "rule", "note", "ie"}
 _STEPS = (
     r"(rearrang|simplif|expand|factor|collect|multipl|divid|add|subtract|cancel|solv|exponentiat"
-    r"|combin|comput|appl|complet|substitut|plug|rewrit|writ|defin|start|check|taking)\w*"
+    r"|combin|comput|appl|complet|rewrit|writ|defin|start|check|taking)\w*"
 )
 # These say how a step was made or what a formula is called, and nothing about what it claims.
 _NEUTRAL = re.compile(
@@ -21,25 +21,27 @@ _NEUTRAL = re.compile(
     r"|step|part|question|exercise|result|answer|function|value|equation|formula|word|bracket)s?"
     r"|algebra|chain|product|quotient|common|denominator|numerator|top|bottom|linearity"
     r"|property|properties|identity|loss|likelihood|entropy|sigmoid|softmax|odds|expectation|exp"
-    r"|both|second|next|here|clearly|again|proof|done|cross|out|over|through|respect|other|can|put"
-    r"|means|satisfies|becomes|says|shows?|shown|equal|all|real|bits?|nats?|per|token"
+    r"|both|second|next|here|clearly|again|proof|done|cross|putting|out|over|through|respect|other|can|put"
+    r"|means|satisfies|becomes|says|shows?|shown|equals?|all|real|bits?|nats?|per|token"
 )
 # Without a comma, only these lead to a formula. "This is" would link it to the line before.
 LEADS_TO_A_FORMULA = re.compile(
     r"(?i)([,:]|\b(get|have|obtain|find|see|need|want|know|note|take|put|define|consider|simplify"
     r"|solv\w+|rearranging|substituting|taking|putting|plugging in|means|satisfies|becomes|says|ie"
-    r"|also|but|here|clearly|that|the|given by|from|from which|since|because|rule|when|gives)"
-    r"|(?<!this)(?<!which)(?<!that)(?<!\bit) (is|are))\W*$"
+    r"|at the \w+um|also|but|here|clearly|that|the|given by|from|from which|since|because|rule"
+    r"|when|gives)"
+    r"|(?<!this)(?<!which)(?<!that)(?<!\bit) (is|are|equals))\W*$"
 )
 GIVES_A_REASON = re.compile(rf"(?i)\W*({'|'.join(REASON_WORDS)}|always$)\b")
 _INSTRUCTS = re.compile(
     rf"(?i)((now|we|next|then|first|finally|and|can|step \d+)\W+)*({_STEPS}|\w+ing\b|take|set|put"
-    r"|differentiate|use|let|consider|recall|case|part|step|move|raise|square|bring|pull|group)"
+    r"|substitute|plug|differentiate|use|let|consider|recall|case|part|step|move|raise|square|bring|pull|group)"
 )
 # Whoever writes one of these may not accept a counterexample, even to a later line.
 MAY_ASSUME = re.compile(
     r"(?i)positive|negative|independen|\bbase\b|binary|probabilit|normali[sz]|reject|large|small"
-    r"|\b(sums?|adds?) (up )?to|\balso\b"
+    r"|\b(sums?|adds?) (up )?to|\biid\b|i\.i\.d|uncorrelated|one-hot|bernoulli|symmetric|uniform"
+    r"|unbiased|cent(e?red)|mean zero|zero mean|but also|^(let|suppose|assume|write|define) \w\b"
 )
 _NUMBER = r"(zero|one|two|three|four|five|six|seven|eight|nine|ten|half)\b"
 _GIVES_A_VALUE = re.compile(
@@ -59,9 +61,13 @@ _ONLY_NAMES_IT = re.compile(r"(?i)\W*(at|to|for|(we )?(find|want|need|look)|log|
 # A number that is what a step works with, or the number of a part.
 _OPERAND = re.compile(
     r"(?i)\b(by|out|the|step|case|line|equation|example|exercise|problem|question|part|class"
-    r"|add\w*|subtract\w*|cancel\w*|factor\w*)\b([^A-Za-z]|(log|ln|exp|[A-Za-z])(?![A-Za-z]))+"
+    r"|(equal|it|this) to|add\w*|subtract\w*|cancel\w*|factor\w*)\b"
+    r"([^A-Za-z]|(log|ln|exp|[A-Za-z])(?![A-Za-z]))+"
 )
 _CONCLUDES = re.compile(r"(?i)\b(this is|it is|we|answer|so|hence|therefore)\b")
+ENDS_A_PROOF = re.compile(
+    r"(?i)\b(done|proof|required|desired|claimed|shown|proves?d?|follows)\W*$"
+)
 _REFERS_BACK = re.compile(r"(?i)(so|hence|thus|therefore|then|and|which|this|that|it|is|i\.e)\b")
 
 
@@ -74,25 +80,35 @@ def is_neutral(phrase: str) -> bool:
     return all(map(is_known, words)) and not MAY_ASSUME.search(phrase)
 
 
+def _cites_a_law(clause: str, is_reason: bool) -> bool:
+    return bool(GIVES_A_REASON.match(clause) or (is_reason and re.search(r"\w (is|are)\b", clause)))
+
+
 def makes_a_claim(phrase: str, is_reason: bool = False) -> bool:
     """Whether it states a result, as "This is a maximum" and "The answer is 4" do.
 
-    A phrase that `is_reason` may name a law with a formula, as in "(log 1 = 0)".
+    A phrase that `is_reason` may cite a law, as "(log 1 = 0)" and "(a square is positive)" do.
     """
     clauses = re.sub(r" *([^\w ]) *", r"\1", phrase).split(",")
-    clauses = [c for c in clauses if not GIVES_A_REASON.match(c) or _CONCLUDES.search(c)]
+    clauses = [c for c in clauses if _CONCLUDES.search(c) or not _cites_a_law(c, is_reason)]
     return any(
         _GIVES_A_VALUE.search(clause)
         or _DENIES.search(clause)
         or (_PROPERTY.search(clause) and not _ONLY_NAMES_IT.match(clause))
-        or (not is_reason and re.search(r"[0-9+*/^=<>\\]|\w\(", _OPERAND.sub("", clause)))
+        or (
+            not is_reason
+            and re.search(r"[0-9+*/^=<>\\]|\b(\w{1,3}|sigm\w+)\(", _OPERAND.sub("", clause))
+        )
         for clause in clauses
     )
 
 
-def comments_on_a_result(phrase: str, is_alone: bool) -> bool:
-    """Whether words after a formula may say something about it, and not about the next step."""
-    if is_alone:
-        is_harmless = _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase)
-        return not (is_harmless or is_neutral(phrase))
-    return bool(_REFERS_BACK.match(phrase.strip(" ,:.()[]"))) and not is_neutral(phrase)
+def refers_back(phrase: str) -> bool:
+    """Whether words in a formula's line say something about it, as "which is small" does."""
+    return bool(_REFERS_BACK.match(phrase)) and not is_neutral(phrase)
+
+
+def announces_a_step(phrase: str) -> bool:
+    """Whether a line of words is about the next line, as "Now expand" and "The loss is" are."""
+    is_harmless = is_neutral(phrase) and not re.search(r"(?i)\b(is|are) \w", phrase)
+    return bool(is_harmless or _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase))

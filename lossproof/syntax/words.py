@@ -189,16 +189,17 @@ class _Words:
             if isinstance(item, Name) and self._is_product(item, at(run, place - 1), following):
                 found += _pieces(item)
             else:
-                self._doubt_word(item, is_head=not place and sign_of(following) == "=")
+                if not (is_group(following, "(") or (not place and sign_of(following) == "=")):
+                    self._doubt_word(item)
                 found.append(item)
         return tuple(found)
 
-    def _doubt_word(self, item: Item, is_head: bool) -> None:
+    def _doubt_word(self, item: Item) -> None:
         """A word that stands only once may be no quantity, as in "… - square" and "… = RHS"."""
         source, word = self.source, name_of(item)
         if not (word[2:] and word.isalpha()) or self.counts[word] > 1:
             return
-        if is_head or word in self.declared | GREEK:
+        if word in self.declared | GREEK or source.formulas.endswith("^{", 0, item.start):
             return
         start, line = len(source.formulas[: item.start].rstrip("-–= ([")), source.line(item.start)
         is_last = not source.formulas[item.end : source.lines[line - 1][1]].strip(" .$)]")
