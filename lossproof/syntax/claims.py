@@ -13,7 +13,6 @@ from lossproof.syntax.problem import Doubt, Line
 from lossproof.syntax.source import ONLY_HERE, Edit, assuming
 from lossproof.syntax.statements import (
     check_form,
-    check_start,
     gives_unknown,
     goes_on,
     is_second_derivative,
@@ -55,6 +54,7 @@ class Claims:
             if not (self._derivative_before() and self._is_side_check(statement)):
                 self.previous = statement
         self._close()
+        self._doubt_formulas_by_case()
         if not self.chains:
             raise NotationError("this only defines or assumes; there is nothing to check", Place(1))
 
@@ -67,8 +67,6 @@ class Claims:
         if statement.opening:
             return self._assume(statement)
         self._doubt_new_exercise(statement, following)
-        if self.previous and (not self.premise or is_head(next(iter(self.previous.sides), ZERO))):
-            check_start(self.draft, statement, self.previous)
         is_answer = any(s.kind in _UNKNOWNS or not names_in(s) for s in statement.sides)
         is_answer = is_answer and goes_on(self.draft, statement) and not following
         if self.solution and not self.premise and is_answer:
@@ -142,6 +140,14 @@ class Claims:
             place = Place(statement.pieces[0].line)
             self.source.doubts.append(Doubt(question, (), place, place.line))
 
+    def _doubt_formulas_by_case(self) -> None:
+        """As in "y = 1: L = -log p" and then "y = 0: L = -log(1 - p)"."""
+        pairs = itertools.pairwise(self.draft.statements)
+        heads = [b.sides[0] for a, b in pairs if a.opening == "if" and b.sides]
+        if head := next((h for h in heads if is_head(h) and heads.count(h) > 1), None):
+            question = f"does `{head}` have a formula for each case? Then give each its own name"
+            self.source.doubts.append(Doubt(question, (), Place(1)))
+
     def _start(self, statement: Statement, following: Statement | None) -> None:
         """The first statement of a chain. `following` is the one that goes on from it, if any."""
         sides, arrow_after = statement.sides, following.arrow if following else ""
@@ -166,7 +172,7 @@ class Claims:
             later = self.draft.statements[self.draft.statements.index(statement) + 1 :]
             is_last = not later or (later[0].opening == "if" and len(names_in(later[0].node)) == 1)
             is_doubtful = not is_last or (self.previous and sides[1:] == (ZERO,))
-            is_goal = re.search("(?i)solve|want|need", statement.pieces[0].reason)
+            is_goal = re.search(r"(?i)solve|want|need|\bset\b", self._typed(statement.pieces[0]))
             self._doubt_unequal(statement)
             if not is_numeric and (is_doubtful or is_goal or self._derivative_before()):
                 self._doubt_claim(statement)
@@ -240,8 +246,7 @@ class Claims:
         if statement.opening == "given" and premise:
             line = replace(line, node=Node(Kind.AND, "", (premise.node, line.node)))
         piece = statement.pieces[0]
-        typed = self.source.formulas[self.source.lines[piece.line - 1][0] : piece.start]
-        if not statement.opening or "given that" in typed.lower():
+        if not statement.opening or "given that" in self._typed(piece).lower():
             edit = self._with_word(piece, "suppose")
             fix = self.source.edited("It is a proof by contradiction", [edit])
             line = replace(line, supposing=fix)
@@ -308,6 +313,10 @@ class Claims:
         start = self.chains[chain][0]
         doubt = Doubt(question, fixes, Place(piece.line), piece.line, start, **options)
         self.source.doubts.append(doubt)
+
+    def _typed(self, piece: Piece) -> str:
+        """The whole of its line, with the words and the reason."""
+        return self.source.written.text[slice(*self.source.lines[piece.line - 1])]
 
     def _with_arrow(self, statement: Statement, arrow: str, meaning: str, *more: Edit) -> Fix:
         piece = statement.pieces[0]

@@ -111,7 +111,9 @@ def split_lists(draft: Draft) -> None:
         ends_in_claim |= bool(_differentiated(draft, [items[-1]]) & {*heads[: len(items) - 1]})
         if len({*heads}) < len(items) - ends_in_claim and names_in(node):
             return
-        if following and following[0].arrow and not _is_worked_example(statements[place:]):
+        is_used = _differentiated(draft, [other.node for other in following]) & {*heads}
+        is_example = is_used or _is_worked_example(statements[place:])
+        if following and following[0].arrow and not is_example:
             return
         earlier = [other.node for other in statements[:place]]
         is_restated = any(_equated(part) in [own[0] for own in sides if own] for part in earlier)
@@ -225,6 +227,7 @@ def _defines(
 ) -> bool:
     head, body, *rest = statement.sides
     is_used = any(head.text in draft.reached(other.node) for other in later)
+    is_used |= head.kind == Kind.APPLY and bool(draft.roles.source.leads)  # "Differentiating, …"
     is_value = not draft.reached(body) - draft.defined_names()
     if body.kind == Kind.NAME or (head.text in in_where and not (is_value and is_used)):
         return False

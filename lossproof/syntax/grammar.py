@@ -47,7 +47,7 @@ _EUCLIDEAN = (Sign("_"), Group("", (Number("2"),), ""))  # the subscript of a no
 _ADVICE = {
     "...": "the terms behind … are not spelled out; write them as a sum or a product",
     ".": "put each sentence on a line of its own",
-    ",": "a comma cannot stand here; write a number as 0.5 or 1000",
+    ",": "a comma cannot stand here; write a number as 0.5 or 1000, and a list entry by entry",
     "∂": "write a derivative as dy/dx, or as diff(expression, variable)",
     "|": "this bar has no partner; for an absolute value, write abs(x)",
     ":=": "a definition is an item of where, or a line of its own",

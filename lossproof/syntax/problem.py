@@ -100,6 +100,7 @@ class Notes:
         doubts: The questions to ask before a step is called wrong.
         ranges: The ranges of free indices, to be assumed if the steps need them.
         points: The questions to ask in place of a proof, if their first fix is refuted.
+        leads: The lines whose opening words tie them to an earlier value, with those words.
         needs_case: Whether the proof took the first line of a chain as an assumption.
     """
 
@@ -108,6 +109,7 @@ class Notes:
     doubts: tuple[Doubt, ...] = ()
     ranges: tuple[Assumption, ...] = ()
     points: tuple[Doubt, ...] = ()
+    leads: tuple[tuple[int, str], ...] = ()
     needs_case: bool = False
 
 

@@ -316,6 +316,7 @@ def _checked(draft: Draft, claims: Claims) -> Problem:
         tuple(dict.fromkeys(source.doubts)),
         tuple(Assumption(node, ()) for node in free_ranges(problem)),
         tuple(source.points),
+        tuple(source.leads),
     )
     return replace(problem, notes=notes)
 

@@ -34,6 +34,8 @@ from lossproof.syntax.vocabulary import (
     GIVES_A_REASON,
     LEADS_TO_A_FORMULA,
     MAY_ASSUME,
+    SETS_IT_TO_ZERO,
+    TIES_TO_A_VALUE,
     announces_a_step,
     is_neutral,
     makes_a_claim,
@@ -91,6 +93,13 @@ class Remarks:
             self.rows.units.append(phrase)
             if follows and not all(map(_is_phrase, following)):
                 raise self._goes_on(phrase, following)
+        if SETS_IT_TO_ZERO.fullmatch(words) and (follows or self.has_formula):
+            zero = (
+                replace(i, start=phrase.start, end=phrase.end) for i in (Sign("="), Number("0"))
+            )
+            arrow = () if first in ("", *ARROWS) else (_linking("gives", phrase),)
+            self.source.conventions.append(f'"{words}" is read as = 0.')
+            return (*zero, *arrow, *following)
         if first == "where" and not (_HOLDS.search(words) and not has(following, "=")):
             if follows and words in _BEFORE_A_CONDITION:
                 return (_linking(_BEFORE_A_CONDITION[words], following[0]), *following[1:])
@@ -128,6 +137,8 @@ class Remarks:
             self.unread.append((phrase.start, end, link))
         else:
             self._note(phrase, is_alone=not following)
+        if TIES_TO_A_VALUE.match(words) and not follows:
+            self.source.leads.append((self.source.line(phrase.start) + (not following), words))
         return (_linking(link, phrase), *following) if link else rest
 
     def _comments(self, phrase: Prose) -> bool:
@@ -213,7 +224,8 @@ class Remarks:
         source = self.source
         if self.unread:
             start, end, _ = self.unread[0]
-            fixes = [*self.answers.get(start, ()), self._as_reasons(self.unread)]
+            plain = [span for span in self.unread[1:] if span[0] not in self.answers]
+            fixes = [*self.answers.get(start, ()), self._as_reasons([self.unread[0], *plain])]
             word = source.words(start, end)
             if source.typed(start, end).isalpha() and not is_neutral(word):
                 fixes.append(assuming(source.written, f"{word} is a name", f"{word} in R"))

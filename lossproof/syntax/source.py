@@ -74,6 +74,7 @@ class Source:
             if blank and blank.end() < end:
                 self.lines.append((start + blank[0].rfind("\n") + 1, end))
         self.points: list[Doubt] = []
+        self.leads: list[tuple[int, str]] = []
         self.doubts: list[Doubt] = []
         if re.search(PRECISION, text):
             self.given.append("The stated number of digits was not checked.")

@@ -3,18 +3,11 @@
 from __future__ import annotations
 
 import itertools
-import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
 from lossproof.syntax.errors import Fix
 from lossproof.syntax.tree import DERIVATIVES, STATEMENTS, ZERO, Kind, Node, equation, unsigned
-
-_WORKS_ON_A_VALUE = re.compile(
-    r"(?i)((?P<derivative>differentiat|derivative)|simplif|expand|factor|cancel)"
-    r"[^=]*\b(gives|yields|get|obtain|is)\W*\Z"
-)
-_WORKED_OUT = (Kind.ADD, Kind.MUL, Kind.DIV, Kind.NEG, Kind.POW)
 
 
 def check_form(draft: Draft, statement: Statement) -> None:
@@ -33,30 +26,6 @@ def check_form(draft: Draft, statement: Statement) -> None:
         raise source.error(first.start, problem, *_joining_fixes(draft, first))
     if statement.opening and source.written.strict:
         raise source.error(first.start, "here a line cannot add an assumption")
-
-
-def check_start(draft: Draft, statement: Statement, before: Statement) -> None:
-    """In "Simplifying gives A = B", the words claim that A comes from the line before."""
-    source, piece = draft.roles.source, statement.pieces[0]
-    start = source.lines[piece.line - 1][0]
-    lead = _WORKS_ON_A_VALUE.search(source.formulas, start, piece.start)
-    if not (lead and statement.sides and before.sides) or statement.sides[-1] == ZERO:
-        return
-    side, head = statement.sides[0], before.sides[0]
-    if (
-        side.kind in _WORKED_OUT
-        and side not in before.sides
-        and not is_solved_later(draft, statement)
-    ):
-        new, is_function = "= ", head.kind in (Kind.CALL, Kind.APPLY) and head.args
-        if lead["derivative"]:
-            new = f"diff({head}, {head.args[0]}) = " if is_function else ""
-        edits = {f"It does: {new}…": new} if new else {}
-        fixes = (
-            source.edited(label, [(start, piece.start, text)])
-            for label, text in (edits | {"It starts a new claim": ""}).items()
-        )
-        raise source.question(piece.start, f"does {side} come from the line before?", *fixes)
 
 
 def _joining_fixes(draft: Draft, lone: Piece) -> list[Fix]:

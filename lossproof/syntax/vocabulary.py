@@ -55,7 +55,8 @@ _DENIES = re.compile(
 )
 _PROPERTY = re.compile(
     r"(?i)\b((maxim|minim)(um|a|al|i[sz]e[dr])(?! likelihood)|convex|concave|(in|de)creasing|max"
-    r"|min|(posi|nega)tive(?! (log|class|label|example|root))|undefined|base|equality)\b"
+    r"|min|(posi|nega)tive(?! (log|class|label|example|root))|undefined|base|equality"
+    r"|(small|larg|low|high)est|are (equal|the same))\b"
 )
 _ONLY_NAMES_IT = re.compile(r"(?i)\W*(at|to|for|(we )?(find|want|need|look)|log|ln|exp)\b")
 # A number that is what a step works with, or the number of a part.
@@ -65,6 +66,11 @@ _OPERAND = re.compile(
     r"([^A-Za-z]|(log|ln|exp|[A-Za-z])(?![A-Za-z]))+"
 )
 _CONCLUDES = re.compile(r"(?i)\b(this is|it is|we|answer|so|hence|therefore)\b")
+SETS_IT_TO_ZERO = re.compile(r"(?i)((now|we|and) )*set\w* (this|it) (equal )?to (zero|0)[ ,a-z]*")
+TIES_TO_A_VALUE = re.compile(
+    r"(?i)(so|hence|thus|therefore|(the )?answer)\b.*\b(is|are|equals)$|.*(derivative|gradient) is$"
+    r"|(simplif|expand|factor|cancel|add|combin|putting over|differentiat)"
+)
 ENDS_A_PROOF = re.compile(
     r"(?i)\b(done|proof|required|desired|claimed|shown|proves?d?|follows)\W*$"
 )
@@ -76,7 +82,7 @@ def is_known(word: str) -> bool:
 
 
 def is_neutral(phrase: str) -> bool:
-    words = re.findall(r"[a-z]{2,}|[+*/^(=]|\.[0-9]", phrase.lower().replace("to zero", ""))
+    words = re.findall(r"[a-z]{2,}|[+*/^(=]|\.[0-9]", phrase.lower())
     return all(map(is_known, words)) and not MAY_ASSUME.search(phrase)
 
 
@@ -105,10 +111,13 @@ def makes_a_claim(phrase: str, is_reason: bool = False) -> bool:
 
 def refers_back(phrase: str) -> bool:
     """Whether words in a formula's line say something about it, as "which is small" does."""
-    return bool(_REFERS_BACK.match(phrase)) and not is_neutral(phrase)
+    return bool(_REFERS_BACK.match(phrase)) and not _is_empty(phrase)
+
+
+def _is_empty(phrase: str) -> bool:
+    return is_neutral(phrase) and not re.search(r"(?i)\b(is|are|equals) \w", phrase)
 
 
 def announces_a_step(phrase: str) -> bool:
     """Whether a line of words is about the next line, as "Now expand" and "The loss is" are."""
-    is_harmless = is_neutral(phrase) and not re.search(r"(?i)\b(is|are) \w", phrase)
-    return bool(is_harmless or _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase))
+    return bool(_is_empty(phrase) or _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase))
