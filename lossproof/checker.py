@@ -125,7 +125,7 @@ def _checked(
         verdict = replace(verdict, fixes=(*helpful, *verdict.fixes))
     if verdict.status == "proved":
         _ask_about_points(problem)
-        if (wrong := _check_implied(problem)) is not None:
+        if (wrong := _check_implied(verdict._problem)) is not None:
             return wrong
     return verdict
 

@@ -36,7 +36,7 @@ def about_steps(chain: list[Line], problem: Problem) -> Iterator[Implied]:
             yield from _cases(before, line, problem)
             old, new = _exact(before), _exact(line)
             if new.node.text in _OPPOSITE and names_in(new.node) <= problem.whole_names():
-                if line.relation == "=>" and old.node.text in _OPPOSITE and not is_solved(old.node):
+                if line.relation == "=>" and old.node.text in _OPPOSITE:
                     yield _converse(old, new, problem)
                 continue  # A bound on a whole number moves to the next one, so it is never tight.
             # A law such as ln x <= x - 1 is not being solved, and anything may be put into it.

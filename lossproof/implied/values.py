@@ -83,6 +83,7 @@ def _identities(chain: list[Line], problem: Problem) -> Iterator[Implied]:
     reached, defined = partial(reached_names, problem.definitions), _defined(problem)
     has_arrows = bool(chain[1:]) and chain[1].relation in ARROWS
     is_case = chain[0].node.text == "=" and is_solved(chain[0].node)  # as after "if y = 1"
+    is_case |= chain[0].opens_case and all(side.kind == Kind.NAME for side in chain[0].node.args)
     case = replace(problem, lines=tuple(chain)).within_case() if is_case else problem
     for line, sides, goes_on in _equations(chain):
         derivative, formula = sorted(sides, key=lambda side: side.kind not in DERIVATIVES)

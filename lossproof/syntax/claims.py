@@ -291,6 +291,11 @@ class Claims:
         if before[-1].kind == Kind.OR and node in before[-1].args:
             question = "does it pick one of the solutions, for a reason that `where` does not give?"
             self._doubt(piece, question, self._given_fix(statement), only_if_it_helps=True)
+        is_bound = before[-1].text[:1] in ("<", ">") and not before[-1].args[1].text.isdigit()
+        if is_bound and node.text == "=" and node.args[1].text.isdigit():
+            bound = [(*span, before[-1].text[0] + "=") for span in piece.signs]
+            fix = self.source.edited("It is: write it as a bound", bound)
+            self._doubt(piece, "is it the first whole number within the bound?", fix)
         self._doubt_case(statement)
         self._doubt_new_names(statement, piece, before)
         self._check_unused(statement)

@@ -227,7 +227,6 @@ def _defines(
 ) -> bool:
     head, body, *rest = statement.sides
     is_used = any(head.text in draft.reached(other.node) for other in later)
-    is_used |= head.kind == Kind.APPLY and bool(draft.roles.source.leads)  # "Differentiating, …"
     is_value = not draft.reached(body) - draft.defined_names()
     if body.kind == Kind.NAME or (head.text in in_where and not (is_value and is_used)):
         return False

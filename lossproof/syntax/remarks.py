@@ -53,6 +53,7 @@ _CONCLUDES = re.compile(rf"(?i)\b({'|'.join(map(re.escape, CONCLUDING))}|gives|y
 _HOLDS = re.compile(r"(?i)\b(holds?|valid|true|defined)$")
 _SUBSTITUTES = re.compile(r"(?i)(taking|putting|substituting|plugging in)$")
 _BEFORE_A_CONDITION = {"only": "only if", "exactly": "iff", "precisely": "iff", "just": "iff"}
+_TAKES_AN_OPERAND = re.compile(r"\b(by|(gradient|log\w*|variance|mean|square|expectation) of)$")
 _GOES_ON = re.compile(r"[\s$&\\]*=")
 
 
@@ -97,7 +98,7 @@ class Remarks:
             zero = (
                 replace(i, start=phrase.start, end=phrase.end) for i in (Sign("="), Number("0"))
             )
-            arrow = () if first in ("", *ARROWS) else (_linking("gives", phrase),)
+            arrow = () if first in ARROWS or not following else (_linking("gives", phrase),)
             self.source.conventions.append(f'"{words}" is read as = 0.')
             return (*zero, *arrow, *following)
         if first == "where" and not (_HOLDS.search(words) and not has(following, "=")):
@@ -123,7 +124,8 @@ class Remarks:
         first = sign_of(at(following, 0))
         leads = _is_linked(rest) or not following or phrase.text.endswith(".")
         leads |= bool(LEADS_TO_A_FORMULA.search(phrase.text))
-        if follows and not (leads and has(following, *STATES)):
+        acts_on_it = not leads and _TAKES_AN_OPERAND.search(words)
+        if acts_on_it or (follows and not (leads and has(following, *STATES))):
             raise self._goes_on(phrase, following)
         link = "" if first in (*LINKS, "given") or not following else _link(words, follows)
         gives_value = _SUBSTITUTES.search(words) and sign_of(at(following, 1)) == "="
@@ -139,6 +141,8 @@ class Remarks:
             self._note(phrase, is_alone=not following)
         if TIES_TO_A_VALUE.match(words) and not follows:
             self.source.leads.append((self.source.line(phrase.start) + (not following), words))
+        if words.lower().startswith("differentiat") and first == "=>" and not follows:
+            return following[1:]  # A derivative does not follow as an equation does.
         return (_linking(link, phrase), *following) if link else rest
 
     def _comments(self, phrase: Prose) -> bool:

@@ -94,7 +94,7 @@ def _joined(lines: list[Items], rows: Rows, source: Source) -> list[Items]:
             is_after_preamble = True
             continue
         is_arrow = is_after_preamble and sign_of(at(row, 0)) == "=>"
-        if not joined and (is_arrow or word_of(at(row, 0)) in CONCLUDING):
+        if not joined and (is_arrow or word_of(at(row, 0)) in (*CONCLUDING, "gives", "yields")):
             row = trimmed(row[1:])
         _check_gaps(row, source)
         if joined and sign_of(at(row, 0)) == "and" and not has(joined[-1], "given", "if", *ARROWS):
@@ -128,7 +128,7 @@ def _is_preamble(written: Items, row: Items, rows: Rows) -> bool:
     """Whether it is "let x > 0" or the like. "Suppose" may start a proof by contradiction."""
     first = at(written, 0)
     is_word = word_of(first) in ("let", "assume", "given")
-    bounds = trimmed(row[1:]) if sign_of(first) == "given" else row
+    bounds = trimmed(row[1:]) if sign_of(at(row, 0)) == "given" else row
     return is_word and bool(bounds) and is_condition(bounds, rows) and not has(bounds, ":=")
 
 

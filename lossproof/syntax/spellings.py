@@ -36,7 +36,7 @@ def _as_derivative(phrase: re.Match[str]) -> str:
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
 _REFERS_BACK = (
-    r"(?i)(?<!\{),? *\b(?:which|this) "
+    r"(?i)(?:^[a-z]{3,} [^=<>≈\n]*,|(?<!\{),?) *\b(?:which|this) "
     r"(?:is the same as|is equal to|is|equals|simplifies to|becomes)"
 )
 _VALUE = r"(?=(?: +|(?=[-(]))(?:[-0-9($]|[a-z]\b(?! [a-z]{2})|log|ln|exp|sqrt|sigm)[^{}\n]*$)"
@@ -104,7 +104,8 @@ _ALWAYS_ASKED = (
         {"It does: =": " =", "It starts a new claim": " so"},
     ),
     _Spelling(
-        r"(?i)\b(?:the )?(second )?derivative of\b((?:(?![a-z]{2,} [a-z]{3})[^=:,\n]){1,200}?)"
+        r"(?i)\b(?:the )?(second )?derivative of\b"
+        r"((?:(?![a-z]{2,} [a-z]{3}|\bis\b)[^=:,\n]){1,200}?)"
         r"(?: *\b(?:with respect to|wrt) +(\S+))? *(?:\bis\b(?![^\n]*=| *:| *$)|=)",
         'is "{}" the start of an equation?',
         {"It is": _as_derivative},
@@ -113,6 +114,11 @@ _ALWAYS_ASKED = (
         r"^ *(Step *[0-9]+) *[-–]",
         "is the dash in {} a minus?",
         {"It is not": r"\1:", "It is": r"\1: -"},
+    ),
+    _Spelling(
+        r"(?<![A-Za-z])(E\}?) *\^ *(?:2|\{2\}) *(\[[^][]*\]|\([^()]*\))",
+        "is {} the square of an expectation?",
+        {"It is": r"\1\2^2"},
     ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )

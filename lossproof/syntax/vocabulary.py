@@ -62,14 +62,15 @@ _ONLY_NAMES_IT = re.compile(r"(?i)\W*(at|to|for|(we )?(find|want|need|look)|log|
 # A number that is what a step works with, or the number of a part.
 _OPERAND = re.compile(
     r"(?i)\b(by|out|the|step|case|line|equation|example|exercise|problem|question|part|class"
-    r"|(equal|it|this) to|add\w*|subtract\w*|cancel\w*|factor\w*)\b"
+    r"|(equal|it|this) to|add\w*|subtract\w*|cancel\w*)\b"
     r"([^A-Za-z]|(log|ln|exp|[A-Za-z])(?![A-Za-z]))+"
 )
 _CONCLUDES = re.compile(r"(?i)\b(this is|it is|we|answer|so|hence|therefore)\b")
 SETS_IT_TO_ZERO = re.compile(r"(?i)((now|we|and) )*set\w* (this|it) (equal )?to (zero|0)[ ,a-z]*")
 TIES_TO_A_VALUE = re.compile(
     r"(?i)(so|hence|thus|therefore|(the )?answer)\b.*\b(is|are|equals)$|.*(derivative|gradient) is$"
-    r"|(simplif|expand|factor|cancel|add|combin|putting over|differentiat)"
+    r"|(simplif|expand|factor|cancel|add|combin|putting over|differentiat|evaluat)"
+    r"|(so )?(this|we get|we obtain)$"
 )
 ENDS_A_PROOF = re.compile(
     r"(?i)\b(done|proof|required|desired|claimed|shown|proves?d?|follows)\W*$"
