@@ -4,7 +4,8 @@
 
 1. `source` sets the reasons aside, and `spellings` asks about what would be misread.
    `lexing` then has `plain` and `latex` turn the characters into the `surface` tree.
-2. `prose` finds the English phrases, and `remarks` reads them with the `vocabulary`.
+2. `prose` finds the English phrases, and `remarks` reads them with the `vocabulary`;
+   `unchecked` asks about those that may claim something.
    `rows` cuts the rest into `formulas`, and sets the `conditions` aside.
    `points` notes a condition that may be meant for one step only.
 3. `words`, `superscripts` and `roles` decide from its `uses` what each name is.

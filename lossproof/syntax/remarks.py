@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from lossproof.syntax.errors import Fix, NotationError
+from lossproof.syntax.errors import NotationError
 from lossproof.syntax.formulas import LINKS, STATES, WORDED_SIGNS, Rows, trimmed
-from lossproof.syntax.names import CONCLUDING, LINKING_WORDS, listed
-from lossproof.syntax.problem import Doubt
-from lossproof.syntax.source import Edit, Source, assuming
+from lossproof.syntax.names import CONCLUDING, LINKING_WORDS
+from lossproof.syntax.source import Source
 from lossproof.syntax.surface import (
     RELATIONS,
     Group,
@@ -29,6 +28,7 @@ from lossproof.syntax.surface import (
     word_of,
 )
 from lossproof.syntax.tree import ARROWS
+from lossproof.syntax.unchecked import Unchecked
 from lossproof.syntax.vocabulary import (
     ENDS_A_PROOF,
     GIVES_A_REASON,
@@ -44,11 +44,6 @@ from lossproof.syntax.vocabulary import (
 
 _UNITS = ("bit", "bits", "nat", "nats")
 _NAMES_A_UNIT = re.compile(rf"(?i)\b({'|'.join(_UNITS)})\b")
-_COMPARED = r" *(?:[<>!]?=|[<>≤≥≠]|\\[gln]eq?) *"
-_BOUND = re.compile(
-    rf"(?:^|(?<=[a-z]{{2}} ))((?:[-0-9.]+{_COMPARED})?(?:\w, *)*\\?[^\W\d]+{_COMPARED}-?[0-9.]+)"
-    r"(?= and |,|$)"
-)
 _CONCLUDES = re.compile(rf"(?i)\b({'|'.join(map(re.escape, CONCLUDING))}|gives|yields|implies)\b")
 _HOLDS = re.compile(r"(?i)\b(holds?|valid|true|defined)$")
 _SUBSTITUTES = re.compile(r"(?i)(taking|putting|substituting|plugging in)$")
@@ -58,14 +53,11 @@ _GOES_ON = re.compile(r"[\s$&\\]*=")
 
 
 class Remarks:
-    """Takes the phrases out of each row. `finish` then asks about all that cannot be read."""
+    """Takes the phrases out of each row in turn."""
 
     def __init__(self, rows: Rows, source: Source):
-        self.rows, self.source = rows, source
-        self.unread: list[Edit] = []  # each with the link that stays in its place
+        self.rows, self.source, self.unchecked = rows, source, Unchecked(source)
         self.has_formula = False  # in the rows so far
-        self.answers: dict[int, list[Fix]] = {}  # for some of them, how to check them after all
-        self.unchecked: list[str] = []  # the numbers of lines
 
     def removed(self, row: Items) -> Items:
         kept, rest = list[Item](), row
@@ -112,7 +104,7 @@ class Remarks:
         if GIVES_A_REASON.fullmatch(words.rpartition(" ")[2]) and has(following, *STATES):
             end = find(following, *ARROWS) if follows else find(following, ",", *ARROWS)
             if follows or (end and sign_of(following[end]) == ","):  # "Since A, B" or "B since A"
-                self.unread.append((phrase.start, following[:end][-1].end, _link(words)))
+                self.unchecked.add_claim(phrase.start, following[:end][-1].end, _link(words))
                 if not follows:
                     self._offer_premise(phrase, following[: (end or 0) + 1])
                 return following[end:] if end else ()
@@ -134,9 +126,11 @@ class Remarks:
         if first == "-" and words.endswith("rule"):  # The minus may be a dash.
             leads, end = False, following[0].end
         elif not leads and isinstance(following[0], Number) and sign_of(at(following, 1)) == "=":
-            self._offer("It is one name", phrase.start, (end, following[0].start, "_"))  # Loss 1 =
+            self.unchecked.offer(
+                "It is one name", phrase.start, (end, following[0].start, "_")
+            )  # Loss 1 =
         if not leads or makes_a_claim(words) or (not following and self._comments(phrase)):
-            self.unread.append((phrase.start, end, link))
+            self.unchecked.add_claim(phrase.start, end, link)
         else:
             self._note(phrase, is_alone=not following)
         if TIES_TO_A_VALUE.match(words) and not follows:
@@ -163,7 +157,7 @@ class Remarks:
         is_reason = is_unit or is_neutral(words) or GIVES_A_REASON.match(words) or _link(words)
         claims = makes_a_claim(words, is_set_apart) or refers_back(words)
         if claims or not (is_set_apart or sign_of(before) or is_reason):
-            self.unread.append((phrase.start, phrase.end, ""))
+            self.unchecked.add_claim(phrase.start, phrase.end)
         else:
             self._note(phrase, is_alone=False)
 
@@ -174,22 +168,21 @@ class Remarks:
         names = "zero|vanish|minim|maxim" if has_derivative else "zero|vanish"
         if has(condition, "=") and re.search(names, phrase.text.lower()):
             edit = phrase.start, word.end, " = 0 => "
-            self._offer("Check only that the formula is 0 there", phrase.start, edit)
+            self.unchecked.offer("Check only that the formula is 0 there", phrase.start, edit)
         elif not (follows or lone_name(split(condition[1:], *RELATIONS)[0])):
             given = replace(phrase, text=f"{phrase.text} when", end=word.end)
             return self._read_opening(given, tuple(equation), follows)
-        self.unread.append((phrase.start, condition[-1].end, ""))
+        self.unchecked.add_claim(phrase.start, condition[-1].end)
         return ()
 
     def _offer_premise(self, since: Prose, premise: Items) -> None:
         """An equation after "since" is likely a law, and an inequality an assumption."""
         span, comma = (since.start, since.end), premise[-1]
         if has(premise, "="):
-            self._offer("Check it too", since.start, (*span, ""), (comma.start, comma.end, " so "))
-        self._offer("Take it as given", since.start, (*span, " if "))
-
-    def _offer(self, label: str, start: int, *edits: Edit) -> None:
-        self.answers.setdefault(start, []).append(self.source.edited(label, edits))
+            self.unchecked.offer(
+                "Check it too", since.start, (*span, ""), (comma.start, comma.end, " so ")
+            )
+        self.unchecked.offer("Take it as given", since.start, (*span, " if "))
 
     def _note(self, phrase: Prose, is_alone: bool) -> None:
         """Words that say more than how a step was made may be what makes the step right."""
@@ -203,49 +196,14 @@ class Remarks:
         if is_neutral(words) and not acts:
             source.conventions.append("The words around the formulas are read as remarks.")
             return
-        self.unchecked.append(str(line))
         is_lasting = MAY_ASSUME.search(words) or (is_alone and not announces_a_step(phrase.text))
-        self._doubt(phrase.start, words, None if is_lasting else line + is_alone)
-
-    def _doubt(self, start: int, words: str, line: int | None) -> None:
-        question = f'does "{words}" change what is claimed? Then write that in symbols'
-        self.source.doubts.append(Doubt(question, (), self.source.place(start), line))
+        self.unchecked.add_remark(phrase.start, words, None if is_lasting else line + is_alone)
 
     def _goes_on(self, phrase: Prose, following: Items) -> NotationError:
         problem = f'a formula goes on after "{_words(phrase)}"; give it a line of its own'
         is_remark = not (has(following, *STATES) or phrase in self.rows.units)
-        fixes = [self._as_reasons([(phrase.start, following[-1].end, "")])] * is_remark
+        fixes = [self.unchecked.as_reasons([(phrase.start, following[-1].end, "")])] * is_remark
         return self.source.error(following[0].start, problem, *fixes)
-
-    def _as_reasons(self, spans: list[Edit]) -> Fix:
-        said = [self.source.words(start, end).strip(" ,:.$") for start, end, _ in spans]
-        edits = [(start, end, f" {link} " if link else "") for start, end, link in spans]
-        lines = (self.source.line(start) for start, _, _ in spans)
-        edits += map(self.source.with_reason, lines, said)
-        return self.source.edited(f'Do not check "{" … ".join(said)}"', edits)
-
-    def finish(self) -> None:
-        source = self.source
-        if self.unread:
-            start, end, _ = self.unread[0]
-            plain = [span for span in self.unread[1:] if span[0] not in self.answers]
-            fixes = [*self.answers.get(start, ()), self._as_reasons([self.unread[0], *plain])]
-            word = source.words(start, end)
-            if source.typed(start, end).isalpha() and not is_neutral(word):
-                fixes.append(assuming(source.written, f"{word} is a name", f"{word} in R"))
-            question = f'is "{word.strip(" ,:.$")}" only a remark? Words cannot be checked, so '
-            raise source.question(start, question + "write any claim in symbols", *fixes)
-        if lines := list(dict.fromkeys(self.unchecked)):
-            place = f"line{'s' * bool(lines[1:])} {listed(lines)}"
-            source.given.append(f"The remarks in {place} were not checked.")
-        # A reason assumes nothing, but whoever writes "since x > 0" would not accept x = -1.
-        for start, reason in source.reasons:
-            if (bounds := _BOUND.findall(reason)) and not source.written.strict:
-                bound = ", ".join(bounds)
-                fix = assuming(source.written, f"Assume {bound}", bound)
-                source.doubt(start, f"is {bound} an assumption? A reason does not make one", fix)
-            elif MAY_ASSUME.search(reason):
-                self._doubt(start, reason, source.line(start))
 
 
 def _words(phrase: Prose) -> str:
@@ -267,9 +225,7 @@ def _is_case(items: Items) -> bool:
 
 def _link(words: str, follows_formula: bool = False) -> str:
     """The linking word that a phrase amounts to."""
-    if re.match(r"(?i)(now )?((suppose|assume)\b[^,]*|given that)$", words) or words.endswith(
-        " when"
-    ):
+    if re.fullmatch(r"(?i)(now )?((suppose|assume)\b[^,]*|given that)|.* when", words):
         return "given"
     if (
         follows_formula

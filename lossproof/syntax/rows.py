@@ -74,7 +74,7 @@ def _without_words(text: Items, where: Items, rows: Rows, source: Source) -> lis
         sign_of(at(trimmed(split(row, ":")[-1]), 0)) in RELATIONS for row in written[1:]
     )
     found = list(map(remarks.removed, map(phrases.joined, written, [*is_continued, False])))
-    remarks.finish()
+    remarks.unchecked.finish()
     return found
 
 
