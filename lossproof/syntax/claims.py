@@ -133,6 +133,9 @@ class Claims:
         if statement.is_definition or not sides or sides[0].kind != Kind.NAME:
             return
         head, value = sides[:2]
+        if head.text == "e" and names_in(value) - {"e"}:
+            question = "is e the name of a quantity? It is read as Euler's number, so rename it"
+            self.source.doubts.append(Doubt(question, (), Place(statement.pieces[0].line)))
         is_update = value.text == "+-" and value.args[0] == head and value.args[1].kind == Kind.MUL
         has_value = any(s.is_definition and s.sides[0] == head for s in self.draft.statements)
         if is_update or (has_value and not unknowns_in(self.draft, head)):
@@ -405,10 +408,11 @@ class Claims:
             fixes.insert(0, assuming(written, f"{new[0]} is the unknown {letter}", *same))
         elif head := next((h for h, _ in self.draft.definitions if h.text == letter), None):
             fixes.insert(0, assuming(written, f"{new[0]} is {head}", f"{new[0]} := {head}"))
-        elif len(statement.sides) > 2:
+        if len(statement.sides) > 2:
             named = (s for s in self.draft.statements if s.sides[2:] and s.sides[0].text == new[0])
             edits = [(s.start_of(0), s.start_of(1), "") for s in named]
-            fixes.insert(0, self.source.edited(f"{new[0]} only names the value", edits))
+            naming = self.source.edited(f"{new[0]} only names the value", edits)
+            fixes.insert(1 if letter in known else 0, naming)
         self._doubt(piece, f"what does `{new[0]}` stand for? No line before has it", *fixes)
 
 

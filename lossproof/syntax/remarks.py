@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from lossproof.syntax.errors import NotationError
 from lossproof.syntax.formulas import LINKS, STATES, WORDED_SIGNS, Rows, trimmed
-from lossproof.syntax.names import CONCLUDING, LINKING_WORDS
+from lossproof.syntax.names import CONCLUDING, GREEK, LINKING_WORDS
 from lossproof.syntax.source import Source
 from lossproof.syntax.surface import (
     RELATIONS,
@@ -25,6 +25,7 @@ from lossproof.syntax.surface import (
     name_of,
     sign_of,
     split,
+    walk,
     word_of,
 )
 from lossproof.syntax.tree import ARROWS
@@ -49,6 +50,7 @@ _HOLDS = re.compile(r"(?i)\b(holds?|valid|true|defined)$")
 _SUBSTITUTES = re.compile(r"(?i)(taking|putting|substituting|plugging in)$")
 _BEFORE_A_CONDITION = {"only": "only if", "exactly": "iff", "precisely": "iff", "just": "iff"}
 _TAKES_AN_OPERAND = re.compile(r"\b(by|(gradient|log\w*|variance|mean|square|expectation) of)$")
+_ANSWER = re.compile(r"[A-Za-z, ]*[Aa]nswer *(is\b|:) *")
 _GOES_ON = re.compile(r"[\s$&\\]*=")
 
 
@@ -58,6 +60,7 @@ class Remarks:
     def __init__(self, rows: Rows, source: Source):
         self.rows, self.source, self.unchecked = rows, source, Unchecked(source)
         self.has_formula = False  # in the rows so far
+        self.letters: set[str] = set()  # in the last of them
 
     def removed(self, row: Items) -> Items:
         kept, rest = list[Item](), row
@@ -74,7 +77,9 @@ class Remarks:
                 rest = self._read(phrase, tuple(kept), rest)
             else:
                 kept.append(item)
-        self.has_formula |= has(kept, *STATES)
+        if has(kept, *STATES):
+            self.has_formula, names = True, {name_of(item) for item in walk(kept)}
+            self.letters = {name for name in names - {"e"} if len(name) == 1 or name in GREEK}
         return tuple(kept)
 
     def _read(self, phrase: Prose, before: Items, rest: Items) -> Items:
@@ -86,7 +91,8 @@ class Remarks:
             self.rows.units.append(phrase)
             if follows and not all(map(_is_phrase, following)):
                 raise self._goes_on(phrase, following)
-        if SETS_IT_TO_ZERO.fullmatch(words) and (follows or self.has_formula):
+        may_set = (follows or self.has_formula) and not self._follows_zero(phrase)
+        if may_set and SETS_IT_TO_ZERO.fullmatch(words):
             zero = (
                 replace(i, start=phrase.start, end=phrase.end) for i in (Sign("="), Number("0"))
             )
@@ -126,11 +132,12 @@ class Remarks:
         if first == "-" and words.endswith("rule"):  # The minus may be a dash.
             leads, end = False, following[0].end
         elif not leads and isinstance(following[0], Number) and sign_of(at(following, 1)) == "=":
-            self.unchecked.offer(
-                "It is one name", phrase.start, (end, following[0].start, "_")
-            )  # Loss 1 =
+            joined = end, following[0].start, "_"  # as in "Loss 1 = …"
+            self.unchecked.offer("It is one name", phrase.start, joined)
         if not leads or makes_a_claim(words) or (not following and self._comments(phrase)):
             self.unchecked.add_claim(phrase.start, end, link)
+            if self.has_formula and not following:
+                self._offer_answer(phrase)
         else:
             self._note(phrase, is_alone=not following)
         if TIES_TO_A_VALUE.match(words) and not follows:
@@ -167,13 +174,23 @@ class Remarks:
         has_derivative = re.search(r"'|diff|d *\w? */ *d|frac\{d", self.source.formulas)
         names = "zero|vanish|minim|maxim" if has_derivative else "zero|vanish"
         if has(condition, "=") and re.search(names, phrase.text.lower()):
-            edit = phrase.start, word.end, " = 0 => "
+            edit = phrase.start, word.end, " => " if self._follows_zero(phrase) else " = 0 => "
             self.unchecked.offer("Check only that the formula is 0 there", phrase.start, edit)
         elif not (follows or lone_name(split(condition[1:], *RELATIONS)[0])):
             given = replace(phrase, text=f"{phrase.text} when", end=word.end)
             return self._read_opening(given, tuple(equation), follows)
         self.unchecked.add_claim(phrase.start, condition[-1].end)
         return ()
+
+    def _follows_zero(self, phrase: Prose) -> bool:
+        return "".join(self.source.formulas[: phrase.start].split()).rstrip("$.,").endswith("=0")
+
+    def _offer_answer(self, phrase: Prose) -> None:
+        """ "The answer is 0.3" gives the value of an unknown, or goes on from a calculation."""
+        if answer := _ANSWER.match(self.source.formulas, phrase.start, phrase.end):
+            for start in [*(f"=> {letter} = " for letter in sorted(self.letters)[:3]), "= "]:
+                edit = phrase.start, answer.end(), start
+                self.unchecked.offer(f"It means {start.removeprefix('=> ')}…", phrase.start, edit)
 
     def _offer_premise(self, since: Prose, premise: Items) -> None:
         """An equation after "since" is likely a law, and an inequality an assumption."""

@@ -36,7 +36,7 @@ def _as_derivative(phrase: re.Match[str]) -> str:
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
 _REFERS_BACK = (
-    r"(?i)(?:^[a-z]{3,} [^=<>≈\n]*,|(?<!\{),?) *\b(?:which|this) "
+    r"(?i)(?:^ *[a-z]{3,} [^=<>≈\n]*,|(?<!\{),?) *\b(?:which|this) "
     r"(?:is the same as|is equal to|is|equals|simplifies to|becomes)"
 )
 _VALUE = r"(?=(?: +|(?=[-(]))(?:[-0-9($]|[a-z]\b(?! [a-z]{2})|log|ln|exp|sqrt|sigm)[^{}\n]*$)"

@@ -10,6 +10,7 @@ from lossproof.syntax.problem import Doubt
 from lossproof.syntax.source import Edit, Source, assuming
 from lossproof.syntax.vocabulary import MAY_ASSUME, is_neutral
 
+_NOT_CHECKED = "not checked: "  # So that nobody takes the ✓ to cover these words.
 _COMPARED = r" *(?:[<>!]?=|[<>≤≥≠]|\\[gln]eq?) *"
 _BOUND = re.compile(
     rf"(?:^|(?<=[a-z]{{2}} ))((?:[-0-9.]+{_COMPARED})?(?:\w, *)*\\?[^\W\d]+{_COMPARED}-?[0-9.]+)"
@@ -39,7 +40,7 @@ class Unchecked:
         said = [self.source.words(start, end).strip(" ,:.$") for start, end, _ in spans]
         edits = [(start, end, f" {link} " if link else "") for start, end, link in spans]
         lines = (self.source.line(start) for start, _, _ in spans)
-        edits += map(self.source.with_reason, lines, said)
+        edits += map(self.source.with_reason, lines, (_NOT_CHECKED + words for words in said))
         return self.source.edited(f'Do not check "{" … ".join(said)}"', edits)
 
     def finish(self) -> None:
@@ -47,7 +48,8 @@ class Unchecked:
         source = self.source
         if self.claims:
             raise self._question(*self.claims)
-        if lines := list(map(str, dict.fromkeys(self.lines))):
+        self.lines += (source.line(at) for at, reason in source.reasons if _NOT_CHECKED in reason)
+        if lines := list(map(str, sorted({*self.lines}))):
             place = f"line{'s' * bool(lines[1:])} {listed(lines)}"
             source.given.append(f"The remarks in {place} were not checked.")
         # A reason assumes nothing, but whoever writes "since x > 0" would not accept x = -1.

@@ -46,8 +46,8 @@ MAY_ASSUME = re.compile(
 _NUMBER = r"(zero|one|two|three|four|five|six|seven|eight|nine|ten|half)\b"
 _GIVES_A_VALUE = re.compile(
     r"(?i)(\b(is|are|be|equals|becomes|gets?|gives?|yields|leaves|obtain|have|find|about|roughly"
-    r"|around|or|i\.e\.|approximately"
-    r"|(reduce|simplifie|come|lead|amount|cancel|add|sum)s to)\b|:) *(us |just )?"
+    r"|around|or|i\.e\.|approx\w*"
+    r"|(reduce|simplifie|come|lead|amount|cancel|add|sum)s to)\b\.?|:) *(us |just )?"
     rf"([-−(\\.0-9]|(?!a )\w\b|\w+\(|(log|ln) \w\b|{_NUMBER})"
 )
 _DENIES = re.compile(
