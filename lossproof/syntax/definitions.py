@@ -102,6 +102,9 @@ def split_lists(draft: Draft) -> None:
     statements, place = draft.statements, 0
     while place < len(statements):
         statement, node = statements[place], statements[place].node
+        if not names_in(node):  # A calculation with numbers may stand before the list.
+            place += 1
+            continue
         following = statements[place + 1 : place + 2]
         items = node.args if node.kind == Kind.AND and not statement.opening else (node,)
         sides = [Statement([replace(statement.pieces[0], node=item)]).sides for item in items]
@@ -109,7 +112,7 @@ def split_lists(draft: Draft) -> None:
         # At the end of the text, the last item may be what is worked out from the others.
         ends_in_claim = not following and heads == [own[0].text for own in sides[:-1] if own]
         ends_in_claim |= bool(_differentiated(draft, [items[-1]]) & {*heads[: len(items) - 1]})
-        if len({*heads}) < len(items) - ends_in_claim and names_in(node):
+        if len({*heads}) < len(items) - ends_in_claim:
             return
         is_used = _differentiated(draft, [other.node for other in following]) & {*heads}
         is_example = is_used or _is_worked_example(statements[place:])

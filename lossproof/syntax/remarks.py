@@ -165,6 +165,8 @@ class Remarks:
         claims = makes_a_claim(words, is_set_apart) or refers_back(words)
         if claims or not (is_set_apart or sign_of(before) or is_reason):
             self.unchecked.add_claim(phrase.start, phrase.end)
+        elif is_set_apart and is_neutral(words):
+            self.source.reasons.append((phrase.start, words))
         else:
             self._note(phrase, is_alone=False)
 
