@@ -53,11 +53,12 @@ def _from_earlier(
     is_named = start.kind in _NAMED or defined & {start.text, *names_in(start)}
     if is_named or any(part.kind in DERIVATIVES for part in start.walk()):
         return
-    results = [links_of(other)[-1][1].node for other in earlier if links_of(other)]
+    worked_out = list(filter(None, map(links_of, earlier)))
+    results = [other[-1][1].node for other in worked_out]
     if _DIFFERENTIATES.search(words) or re.match(r"\w+ing\b", words):
         results = [body for _, body in problem.definitions] + results
     results = results[-_MOST_COMPARED:]
-    sides = (side.node for other in earlier for link in links_of(other) for side in link)
+    sides = (side.node for other in worked_out for link in other for side in link)
     if not results or {*start.walk()} & {*results, *(side for side in sides if side.args)}:
         return  # It builds on an earlier value.
     if _DIFFERENTIATES.search(words):

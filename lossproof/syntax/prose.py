@@ -37,6 +37,7 @@ _TAKE_AN_ARGUMENT = {*BUILT_IN, *KEYWORDS, "P", "E", "H"}
 
 # A row is matched as one character per item: w for a word, k for a linking word or an arrow,
 # r for a relation, o for an operator, g for a gap, punctuation as it is, and x for the rest.
+_PUNCTUATION = {"gap": "g", ";": ",", ",": ",", ":": ":", ".": "."}
 _OPENS = re.compile(r"^([^r]*w)(?:[xok]*:|[^r]*?k(?=[^rk]*r)|[xo]*[,.]|)")
 _FOLLOWS = re.compile(
     r"(?:[,.]x|o)?(?:k[kx,]*)?w(?:[xk,:.g]*w)*(?:(?:x(?:[k,]x)*)?(?=[,.g]*$)|x?[,:.])?"
@@ -51,7 +52,7 @@ class Phrases:
         self.letters = {name_of(item) for item in walk((*text, *where))} | written.symbols
         for run in runs(text):
             self.names |= {name_of(item) for k, item in enumerate(run) if _is_bound(run, k)}
-        # An answer such as 2 loss has no relation, and no words.
+        # A text with no relation is a single value, such as "2 loss", so its words are names.
         self.has_words = any(sign_of(item) in (*STATES, *ARROWS) for item in text)
         self.has_formula = False  # in the rows so far
 
@@ -86,9 +87,9 @@ class Phrases:
             yield start + (shape[start] in ",.") + is_listed, last + 1 if is_reason else found.end()
 
     def _phrase(self, items: Items) -> Prose:
-        start, end = items[0].start, items[-1].end
         if len(items) == 1 and isinstance(items[0], Prose):
             return items[0]
+        start, end = items[0].start, items[-1].end
         return Prose(self.source.words(start, end), start=start, end=end)
 
     def _shape(self, row: Items, place: int) -> str:
@@ -107,7 +108,7 @@ class Phrases:
         is_hyphen = _HYPHEN.match(self.source.formulas, item.start)
         if sign in ("+", "-", "*", "/", "^") and not is_hyphen:
             return "o"
-        return "r" if sign in STATES else {"gap": "g", ";": ","}.get(sign) or _punctuation(sign)
+        return "r" if sign in STATES else _PUNCTUATION.get(sign, "x")
 
     def _is_remark(self, row: Items, place: int) -> bool:
         """Whether it is a bracket with words in it, after which the formula does not go on."""
@@ -142,10 +143,6 @@ def _solves(row: Items, place: int) -> bool:
     """Whether a "for" names the unknown, as in "Solve for x: …" and "Solve … for x"."""
     verbs = [k for k in range(place) if name_of(row[k]).lower().startswith("solv")]
     return bool(verbs) and (verbs[-1] == place - 1 or len(trimmed(row[place + 1 :])) == 1)
-
-
-def _punctuation(sign: str) -> str:
-    return sign if sign in (",", ":", ".") else "x"
 
 
 def _is_bound(run: Items, place: int) -> bool:

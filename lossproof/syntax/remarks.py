@@ -91,11 +91,10 @@ class Remarks:
             self.rows.units.append(phrase)
             if follows and not all(map(_is_phrase, following)):
                 raise self._goes_on(phrase, following)
-        may_set = (follows or self.has_formula) and not self._follows_zero(phrase)
-        if may_set and SETS_IT_TO_ZERO.fullmatch(words):
-            zero = (
-                replace(i, start=phrase.start, end=phrase.end) for i in (Sign("="), Number("0"))
-            )
+        sets_to_zero = SETS_IT_TO_ZERO.fullmatch(words) and (follows or self.has_formula)
+        if sets_to_zero and not self._follows_zero(phrase):
+            start, end = phrase.start, phrase.end
+            zero = Sign("=", start=start, end=end), Number("0", start=start, end=end)
             arrow = () if first in ARROWS or not following else (_linking("gives", phrase),)
             self.source.conventions.append(f'"{words}" is read as = 0.')
             return (*zero, *arrow, *following)
@@ -108,12 +107,12 @@ class Remarks:
             self._read_closing(phrase, before[-1])
             return rest
         if GIVES_A_REASON.fullmatch(words.rpartition(" ")[2]) and has(following, *STATES):
-            end = find(following, *ARROWS) if follows else find(following, ",", *ARROWS)
-            if follows or (end and sign_of(following[end]) == ","):  # "Since A, B" or "B since A"
-                self.unchecked.add_claim(phrase.start, following[:end][-1].end, _link(words))
+            cut = find(following, *ARROWS) if follows else find(following, ",", *ARROWS)
+            if follows or (cut and sign_of(following[cut]) == ","):  # "Since A, B" or "B since A"
+                self.unchecked.add_claim(phrase.start, following[:cut][-1].end, _link(words))
                 if not follows:
-                    self._offer_premise(phrase, following[: (end or 0) + 1])
-                return following[end:] if end else ()
+                    self._offer_premise(phrase, following[: (cut or 0) + 1])
+                return following[cut:] if cut else ()
         return self._read_opening(phrase, rest, follows)
 
     def _read_opening(self, phrase: Prose, rest: Items, follows: bool) -> Items:
@@ -188,7 +187,7 @@ class Remarks:
         return "".join(self.source.formulas[: phrase.start].split()).rstrip("$.,").endswith("=0")
 
     def _offer_answer(self, phrase: Prose) -> None:
-        """ "The answer is 0.3" gives the value of an unknown, or goes on from a calculation."""
+        """In "The answer is 0.3", the number may be an unknown, or the end of a calculation."""
         if answer := _ANSWER.match(self.source.formulas, phrase.start, phrase.end):
             for start in [*(f"=> {letter} = " for letter in sorted(self.letters)[:3]), "= "]:
                 edit = phrase.start, answer.end(), start
@@ -257,13 +256,15 @@ def _link(words: str, follows_formula: bool = False) -> str:
 
 def _as_phrase(item: Item, before: Item | None, rest: Items) -> Prose | None:
     """A unit is a phrase too, and so are upright words that stand apart at the end of a row."""
+    if isinstance(item, Prose):
+        return item
     inside = item.items if isinstance(item, Group) and item.opening == "(" else (item,)
     is_unit = name_of(lone_name(inside)) in _UNITS and before and sign_of(before) in ("", "gap")
     is_note = sign_of(before) == "gap" and not trimmed(rest) and all(map(_is_note, inside))
-    if isinstance(item, Prose) or not (is_unit or is_note) or isinstance(item, Number):
-        return item if isinstance(item, Prose) else None
+    if isinstance(item, Number) or not (is_unit or is_note):
+        return None
     words = (part.digits if isinstance(part, Number) else name_of(part) for part in inside)
-    return replace(Prose(" ".join(words)), start=item.start, end=item.end)
+    return Prose(" ".join(words), start=item.start, end=item.end)
 
 
 def _is_phrase(item: Item) -> bool:

@@ -1,4 +1,4 @@
-"""The English that the checker knows. Words that it does not know are in doubt."""
+"""The English that the checker knows. Any other word may change what a formula claims."""
 
 from __future__ import annotations
 
@@ -21,8 +21,9 @@ _NEUTRAL = re.compile(
     r"|step|part|question|exercise|result|answer|function|value|equation|formula|word|bracket)s?"
     r"|algebra|chain|product|quotient|common|denominator|numerator|top|bottom|linearity"
     r"|property|properties|identity|loss|likelihood|entropy|sigmoid|softmax|odds|expectation|exp"
-    r"|both|second|next|here|clearly|again|proof|done|cross|putting|out|over|through|respect|other|can|put"
-    r"|means|satisfies|becomes|says|shows?|shown|equals?|all|real|bits?|nats?|per|token"
+    r"|both|second|next|here|clearly|again|proof|done|cross|putting|out|over|through|respect"
+    r"|other|can|put|means|satisfies|becomes|says|shows?|shown|equals?|all|real|bits?|nats?"
+    r"|per|token"
 )
 # Without a comma, only these lead to a formula. "This is" would link it to the line before.
 LEADS_TO_A_FORMULA = re.compile(
@@ -35,7 +36,8 @@ LEADS_TO_A_FORMULA = re.compile(
 GIVES_A_REASON = re.compile(rf"(?i)\W*({'|'.join(REASON_WORDS)}|always$)\b")
 _INSTRUCTS = re.compile(
     rf"(?i)((now|we|next|then|first|finally|and|can|step \d+)\W+)*({_STEPS}|\w+ing\b|take|set|put"
-    r"|substitute|plug|differentiate|use|let|consider|recall|case|part|step|move|raise|square|bring|pull|group)"
+    r"|substitute|plug|differentiate|use|let|consider|recall|case|part|step|move|raise"
+    r"|square|bring|pull|group)"
 )
 # Whoever writes one of these may not accept a counterexample, even to a later line.
 MAY_ASSUME = re.compile(
@@ -65,7 +67,7 @@ _OPERAND = re.compile(
     r"|(equal|it|this) to|add\w*|subtract\w*|cancel\w*)\b"
     r"([^A-Za-z]|(log|ln|exp|[A-Za-z])(?![A-Za-z]))+"
 )
-_CONCLUDES = re.compile(r"(?i)\b(this is|it is|we|answer|so|hence|therefore)\b")
+_STATES_A_CONCLUSION = re.compile(r"(?i)\b(this is|it is|we|answer|so|hence|therefore)\b")
 SETS_IT_TO_ZERO = re.compile(r"(?i)((now|we|and) )*set\w* (this|it) (equal )?to (zero|0)[ ,a-z]*")
 TIES_TO_A_VALUE = re.compile(
     r"(?i)(so|hence|thus|therefore|(the )?answer)\b.*\b(is|are|equals)$|.*(derivative|gradient) is$"
@@ -97,7 +99,9 @@ def makes_a_claim(phrase: str, is_reason: bool = False) -> bool:
     A phrase that `is_reason` may cite a law, as "(log 1 = 0)" and "(a square is positive)" do.
     """
     clauses = re.sub(r" *([^\w ]) *", r"\1", phrase).split(",")
-    clauses = [c for c in clauses if _CONCLUDES.search(c) or not _cites_a_law(c, is_reason)]
+    clauses = [
+        c for c in clauses if _STATES_A_CONCLUSION.search(c) or not _cites_a_law(c, is_reason)
+    ]
     return any(
         _GIVES_A_VALUE.search(clause)
         or _DENIES.search(clause)
@@ -112,13 +116,15 @@ def makes_a_claim(phrase: str, is_reason: bool = False) -> bool:
 
 def refers_back(phrase: str) -> bool:
     """Whether words in a formula's line say something about it, as "which is small" does."""
-    return bool(_REFERS_BACK.match(phrase)) and not _is_empty(phrase)
+    return bool(_REFERS_BACK.match(phrase)) and not _says_nothing(phrase)
 
 
-def _is_empty(phrase: str) -> bool:
+def _says_nothing(phrase: str) -> bool:
     return is_neutral(phrase) and not re.search(r"(?i)\b(is|are|equals) \w", phrase)
 
 
 def announces_a_step(phrase: str) -> bool:
     """Whether a line of words is about the next line, as "Now expand" and "The loss is" are."""
-    return bool(_is_empty(phrase) or _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase))
+    return bool(
+        _says_nothing(phrase) or _INSTRUCTS.match(phrase) or LEADS_TO_A_FORMULA.search(phrase)
+    )

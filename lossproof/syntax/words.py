@@ -195,7 +195,7 @@ class _Words:
         return tuple(found)
 
     def _doubt_word(self, item: Item) -> None:
-        """A word that stands only once may be no quantity, as in "… - square" and "… = RHS"."""
+        """A word that occurs only once may be a remark, as in "… - square" and "… = RHS"."""
         source, word = self.source, name_of(item)
         if not (word[2:] and word.isalpha()) or self.counts[word] > 1:
             return
