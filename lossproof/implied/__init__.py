@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from lossproof.implied.claim import Implied
-from lossproof.implied.starts import about_start
+from lossproof.implied.starts import about_definitions, about_start
 from lossproof.implied.steps import about_steps
 from lossproof.implied.values import about_values
 from lossproof.syntax.problem import Problem, chains_of
@@ -17,7 +17,8 @@ from lossproof.syntax.problem import Problem, chains_of
 
 def implied_claims(problem: Problem) -> Iterator[Implied]:
     chains = chains_of(problem.lines)
+    yield from about_definitions(problem)
     for place, chain in enumerate(chains):
         yield from about_start(chain, chains[:place], problem)
         yield from about_values(chain, problem)
-        yield from about_steps(chain, problem)
+        yield from about_steps(chain, chains[:place], problem)

@@ -12,6 +12,7 @@ from lossproof.syntax.draft import names_in
 from lossproof.syntax.problem import Line, Problem, links_of
 from lossproof.syntax.tree import (
     ARROWS,
+    EULER,
     ZERO,
     Kind,
     Node,
@@ -25,9 +26,13 @@ _OPPOSITE = {"<": ">=", ">": "<=", "<=": ">", ">=": "<"}
 _GAP = "gap of the sides"  # a name that nobody can type
 
 
-def about_steps(chain: list[Line], problem: Problem) -> Iterator[Implied]:
+def about_steps(
+    chain: list[Line], earlier: list[list[Line]], problem: Problem
+) -> Iterator[Implied]:
     if not chain[1:]:
         yield from _other_words(None, chain[0], problem)
+        if earlier:
+            yield from _weakened(earlier[-1][-1], chain[0], problem)
     for before, line in itertools.pairwise(chain):
         if line.relation in ARROWS:
             yield from _other_words(before, line, problem)
@@ -45,9 +50,24 @@ def about_steps(chain: list[Line], problem: Problem) -> Iterator[Implied]:
                 and len(old.node.args) == 2
                 and all(map(names_in, old.node.args))
             )
+            if is_law:
+                yield from _weakened(old, new, problem)
             laws = (replace(problem, lines=(replace(old, relation=""),)),) * is_law
             for implied in (*_bounds(old, new, problem), *_rearranged(old, new, problem)):
                 yield replace(implied, excuses=laws)
+
+
+def _weakened(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
+    """A law that is rearranged, with nothing put into its logarithm, is still tight."""
+    old, new = before.node, line.node
+    first, second = (
+        {part for part in node.walk() if part.kind == Kind.CALL or EULER in part.args[:1]}
+        for node in (old, new)
+    )
+    is_alike = {old.text, new.text} <= {"<=", ">="} and all(map(names_in, old.args + new.args))
+    if is_alike and first == second != set():
+        steps = Line(line.number, "", _tight(old), ""), Line(line.number, "=>", _tight(new), "")
+        yield Implied(replace(problem, lines=steps), f"is it meant to be `{old}`, rearranged?")
 
 
 def _alternatives(node: Node) -> list[Node]:

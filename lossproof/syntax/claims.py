@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
@@ -15,6 +14,7 @@ from lossproof.syntax.statements import (
     check_form,
     gives_unknown,
     goes_on,
+    has_side,
     is_second_derivative,
     is_solved_later,
     may_be_condition,
@@ -27,7 +27,8 @@ from lossproof.syntax.statements import (
     variables_in,
     works_out,
 )
-from lossproof.syntax.tree import STATEMENTS, ZERO, Kind, Node, unsigned
+from lossproof.syntax.tree import STATEMENTS, ZERO, Kind, Node
+from lossproof.syntax.vocabulary import OPENS_AN_ASIDE, SETS_A_GOAL
 from lossproof.syntax.where import is_head
 
 _IDENTITY_OR_CONDITION = "is it meant to hold for all values, or is it a condition?"
@@ -43,6 +44,8 @@ class Claims:
         self.premise: Statement | None = None  # the last condition, while its chain is open
         self.previous: Statement | None = None
         self.solution: Line | None = None  # while a side check interrupts its chain
+        self.result: Line | None = None  # of the last chain that is not a case
+        self.is_in_case = False
         statements = draft.statements
         for statement in statements:
             check_form(self.draft, statement)
@@ -67,6 +70,7 @@ class Claims:
         if statement.opening:
             return self._assume(statement)
         self._doubt_new_exercise(statement, following)
+        self._doubt_aside(statement)
         is_answer = any(s.kind in _UNKNOWNS or not names_in(s) for s in statement.sides)
         is_answer = is_answer and goes_on(self.draft, statement) and not following
         if self.solution and not self.premise and is_answer:
@@ -127,6 +131,17 @@ class Claims:
             doubt = Doubt(question, (fix,), Place(piece.line), piece.line, only_if_proved=True)
             self.source.doubts.append(doubt)
 
+    def _doubt_aside(self, statement: Statement) -> None:
+        """After "Note that E[y] = p", a line that starts with = may go on from the one before."""
+        before, (aside, *rest) = self.previous, statement.pieces
+        is_aside = aside.signs and OPENS_AN_ASIDE.search(self._typed(aside))
+        if before and before.sides and is_aside and rest and rest[0].link == "=":
+            value = self.source.typed(before.start_of(len(before.sides) - 1), before.pieces[-1].end)
+            at = self.source.formulas.rfind("=", 0, rest[0].start)
+            fix = self.source.edited("It does", [(at, at, f"{value} ")])
+            question = f"does line {rest[0].line} go on from line {before.pieces[-1].line}?"
+            self.source.doubt(rest[0].start, question, fix)
+
     def _doubt_second_value(self, statement: Statement) -> None:
         """As in w = w - 0.1g, or in a second worked example with the same letters."""
         sides = _first_item(statement).sides
@@ -175,7 +190,7 @@ class Claims:
             later = self.draft.statements[self.draft.statements.index(statement) + 1 :]
             is_last = not later or (later[0].opening == "if" and len(names_in(later[0].node)) == 1)
             is_doubtful = not is_last or (self.previous and sides[1:] == (ZERO,))
-            is_goal = re.search(r"(?i)solve|want|need|\bset\b", self._typed(statement.pieces[0]))
+            is_goal = SETS_A_GOAL.search(self._typed(statement.pieces[0]))
             self._doubt_unequal(statement)
             if not is_numeric and (is_doubtful or is_goal or self._derivative_before()):
                 self._doubt_claim(statement)
@@ -184,7 +199,7 @@ class Claims:
         """Whether the lines from here on solve something. If not, they may be a list of laws."""
         run = run_after(self.draft, statement)
         lone = _UNKNOWNS if run and run[0].concludes else (Kind.NUMBER, *_UNKNOWNS)
-        has_value = any(_has_side(other.node, lone) for other in [statement, *run])
+        has_value = any(has_side(other.node, lone) for other in [statement, *run])
         has_arrow = any(other.arrow and not other.concludes for other in run)
         return has_value or has_arrow or bool(self._derivative_before())
 
@@ -244,11 +259,16 @@ class Claims:
     def _assume(self, statement: Statement) -> None:
         """Start a chain from a condition. After "given", the condition before it still holds."""
         line, premise = _line(statement, ""), self.premise
+        if premise and not self.is_in_case:
+            self.result = self.chains[-1][-1]
+        self.is_in_case = statement.opening == "if"
         self._close()
         self.source.given.append(f"In line {line.number}, `{line.node}` is taken as given.")
         if statement.opening == "given" and premise:
             line = replace(line, node=Node(Kind.AND, "", (premise.node, line.node)))
         piece = statement.pieces[0]
+        if self.is_in_case and self.result and self._uses(self.result, statement):
+            line = replace(line, node=Node(Kind.AND, "", (self.result.node, line.node)))
         if not statement.opening or "given that" in self._typed(piece).lower():
             edit = self._with_word(piece, "suppose")
             fix = self.source.edited("It is a proof by contradiction", [edit])
@@ -258,6 +278,17 @@ class Claims:
         opens_case = statement.opening or is_value or line.node.kind == Kind.AND
         self.chains.append([replace(line, opens_case=bool(opens_case))])
         self.premise = Statement([replace(statement.pieces[0], node=line.node)])
+
+    def _uses(self, result: Line, case: Statement) -> bool:
+        """Whether a result holds in a case, as p = k/n does in "With k = 3, p = 3/n"."""
+        words, piece = f"using line {result.number}", case.pieces[0]
+        fix = self.source.edited("It does", [self.source.with_reason(piece.line, words)])
+        self.source.doubt(piece.start, f"does `{result.node}` hold in this case too?", fix)
+        head, claims = result.node.args[0], run_after(self.draft, case)
+        is_formula = result.node.text == "=" and head.kind == Kind.NAME
+        is_put_in = is_formula and set() < names_in(case.node) <= names_in(result.node.args[1])
+        is_put_in &= any(head.text in names_in(claim.node) for claim in claims)
+        return is_put_in or self.source.has_reason(piece.line, words)
 
     def _close(self) -> int:
         """End the open chain, and count the chains. A condition alone claims nothing."""
@@ -385,10 +416,11 @@ class Claims:
         if any(other.link == "=>" and other.line == piece.line for other in self.draft.pieces()):
             case = self.source.edited("It is a new case", [self._with_word(piece, "if")])
             self._doubt(piece, "does it start a new case?", case, same, only_if_it_helps=True)
-        if previous and statement is not self.draft.statements[-1]:
+        is_added = "also" in self._typed(piece).lower()
+        if previous and (is_added or statement is not self.draft.statements[-1]):
             is_start = self.chains[-1][0].node == previous.node and not previous.opening
             given = self._given_fix(previous, statement) if is_start else self._given_fix(statement)
-            self._doubt(piece, "is it a new given?", given, same, only_if_independent=True)
+            self._doubt(piece, "is it a new given?", given, same, only_if_independent=not is_added)
 
     def _doubt_new_names(self, statement: Statement, piece: Piece, before: list[Node]) -> None:
         """In c_0 = y, a name that no line before has may be the unknown, or be defined here."""
@@ -414,12 +446,6 @@ class Claims:
             naming = self.source.edited(f"{new[0]} only names the value", edits)
             fixes.insert(1 if letter in known else 0, naming)
         self._doubt(piece, f"what does `{new[0]}` stand for? No line before has it", *fixes)
-
-
-def _has_side(node: Node, lone: tuple[Kind, ...]) -> bool:
-    """Whether a lone number or name stands on one side of a relation, as in a solution."""
-    comparisons = (part for part in node.walk() if part.kind in (Kind.COMPARE, Kind.IN))
-    return any(unsigned(side).kind in lone for part in comparisons for side in part.args)
 
 
 def _first_item(statement: Statement) -> Statement:

@@ -6,7 +6,7 @@ import itertools
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Statement, names_in
-from lossproof.syntax.names import BUILT_IN, is_plain
+from lossproof.syntax.names import BUILT_IN, LOG_LIKELIHOODS, is_plain
 from lossproof.syntax.tree import BINDERS, DERIVATIVES, EULER, ONE, STATEMENTS, ZERO, Kind, Node
 from lossproof.syntax.where import is_head
 
@@ -238,6 +238,7 @@ def _defines(
         return is_value and bool(earlier) and not _differentiated(draft, earlier)
     if rest or later[0].arrow == "<=>":
         return bool(rest)
+    is_used |= head.text == "L" and any(side.text in LOG_LIKELIHOODS for side in later[0].sides[:1])
     is_example = is_value and (bool(statement.arrow) or _is_worked_example([statement, *later]))
     return (is_used or is_value) and (head.kind == Kind.APPLY or not later[0].arrow or is_example)
 

@@ -26,6 +26,7 @@ PIECE = re.compile("|".join([*FUNCTION_WORDS, *sorted(GREEK, key=len, reverse=Tr
 ACCENTS = ("hat", "bar", "tilde", "mathcal", "mathbf", "prime")
 # The space in the name of a quantity. A common space marks the names that the checker makes.
 SPACE = "\u00a0"
+LOG_LIKELIHOODS = ("l", "ell", "ll", "LL", "NLL", "logL")
 USUAL_INDICES = frozenset("ijk")
 OBSERVATION = Node(Kind.NAME, "i")
 _SPELLINGS = {

@@ -338,10 +338,4 @@ def _differentiated(run: Cursor, head: Item) -> Node:
         reach = ask_reach(run, head, first.start, run.items[end - 1].end, len(run.items))
         if not any(sign_of(item) == "∂" for item in walk(run.items[end:])):
             raise run.source.question(head.start, reach.problem, *reversed(reach.fixes))
-    if name_of(first) in ("sum", "prod") or name_of(run.peek(1)) in ("sum", "prod"):
-        sign = run.takes("+", "-")
-        body = run.factor()  # a sum finds its own end
-        if run.place >= end:
-            return Node(Kind.NEG, "", (body,)) if sign == "-" else body
-        run.place = start
     return run.value_up_to(end)

@@ -100,7 +100,8 @@ class Notes:
         doubts: The questions to ask before a step is called wrong.
         ranges: The ranges of free indices, to be assumed if the steps need them.
         points: The questions to ask in place of a proof, if their first fix is refuted.
-        leads: The lines whose opening words tie them to an earlier value, with those words.
+        leads: The lines that words lead to, with those words.
+        defined: The lines that define a name, each as an equation.
         needs_case: Whether the proof took the first line of a chain as an assumption.
     """
 
@@ -110,6 +111,7 @@ class Notes:
     ranges: tuple[Assumption, ...] = ()
     points: tuple[Doubt, ...] = ()
     leads: tuple[tuple[int, str], ...] = ()
+    defined: tuple[Line, ...] = ()
     needs_case: bool = False
 
 

@@ -16,7 +16,7 @@ from lossproof.syntax.formulas import Rows
 from lossproof.syntax.grammar import Grammar
 from lossproof.syntax.names import GREEK
 from lossproof.syntax.placement import check_placement, with_rounded_numbers
-from lossproof.syntax.problem import Assumption, Notes, Problem, Written, is_by_hand, links_of
+from lossproof.syntax.problem import Assumption, Line, Notes, Problem, Written, is_by_hand, links_of
 from lossproof.syntax.quantities import separate_quantities, settle_quantities
 from lossproof.syntax.ranges import close_sums, free_ranges
 from lossproof.syntax.roles import Roles
@@ -317,6 +317,7 @@ def _checked(draft: Draft, claims: Claims) -> Problem:
         tuple(Assumption(node, ()) for node in free_ranges(problem)),
         tuple(source.points),
         tuple(source.leads),
+        tuple(Line(s.pieces[0].line, "", s.node, "") for s in draft.statements if s.is_definition),
     )
     return replace(problem, notes=notes)
 

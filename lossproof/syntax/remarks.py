@@ -31,12 +31,12 @@ from lossproof.syntax.surface import (
 from lossproof.syntax.tree import ARROWS
 from lossproof.syntax.unchecked import Unchecked
 from lossproof.syntax.vocabulary import (
+    CHANGES_A_VALUE,
     ENDS_A_PROOF,
     GIVES_A_REASON,
     LEADS_TO_A_FORMULA,
     MAY_ASSUME,
     SETS_IT_TO_ZERO,
-    TIES_TO_A_VALUE,
     announces_a_step,
     is_neutral,
     makes_a_claim,
@@ -139,7 +139,7 @@ class Remarks:
                 self._offer_answer(phrase)
         else:
             self._note(phrase, is_alone=not following)
-        if TIES_TO_A_VALUE.match(words) and not follows:
+        if not follows:
             self.source.leads.append((self.source.line(phrase.start) + (not following), words))
         if words.lower().startswith("differentiat") and first == "=>" and not follows:
             return following[1:]  # A derivative does not follow as an equation does.
@@ -208,7 +208,7 @@ class Remarks:
         if not is_alone or source.formulas[phrase.start] == "\\":
             source.reasons.append((phrase.start, words))
         # In "Taking logs," and then "= …", the words do something to the value.
-        acts = "taking" in words.lower() and _GOES_ON.match(source.formulas, phrase.end)
+        acts = CHANGES_A_VALUE.search(words) and _GOES_ON.match(source.formulas, phrase.end)
         if words in _UNITS:
             return
         if is_neutral(words) and not acts:

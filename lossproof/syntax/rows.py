@@ -14,7 +14,7 @@ from lossproof.syntax.names import CONCLUDING
 from lossproof.syntax.points import doubt_point
 from lossproof.syntax.prose import Phrases
 from lossproof.syntax.remarks import Remarks
-from lossproof.syntax.source import Source
+from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.spellings import check_spellings
 from lossproof.syntax.surface import (
     RELATIONS,
@@ -86,8 +86,7 @@ def _joined(lines: list[Items], rows: Rows, source: Source) -> list[Items]:
     cases = sum(sign_of(at(line, 0)) == "where" for line in lines)
     for written in filter(trimmed, lines):
         row = trimmed(case + written)
-        is_one_of_several = bool(joined) or cases > 1
-        if case := _opens_case(row, is_one_of_several and written is not lines[-1], source):
+        if case := _opens_case(row, bool(joined) or cases > 1, source):
             continue
         if not joined and _is_preamble(written, row, rows) and not source.written.strict:
             rows.conditions.append(trimmed(row[1:]) if sign_of(row[0]) == "given" else row)
@@ -111,6 +110,12 @@ def _joined(lines: list[Items], rows: Rows, source: Source) -> list[Items]:
             if joined[1:] and sign_of(row[0]) in RELATIONS:
                 _check_new_start(joined[-2], joined[-1], source)
             joined.append(row)
+    if case:
+        start, typed = case[0].start, source.typed(case[1].start, case[-2].end)
+        moved = source.edited("", [(start, case[-2].end, "")])
+        everywhere = replace(assuming(source.written, "It does", typed), text=moved.text)
+        question = f"does {typed} hold in the lines above it?"
+        raise source.question(start, question, replace(moved, label="It does not"), everywhere)
     return joined
 
 
@@ -121,7 +126,7 @@ def _opens_case(row: Items, may_open: bool, source: Source) -> Items:
         return ()
     after = source.formulas[row[-1].end :].lstrip(" $")
     opens = source.typed(row[0].start, row[0].end).removeprefix(r"\text{")[0].isupper()
-    return (*row, replace(Sign(":"), start=row[-1].end)) if opens or after[0] in ",:" else ()
+    return (*row, replace(Sign(":"), start=row[-1].end)) if opens or after[:1] in (",", ":") else ()
 
 
 def _is_preamble(written: Items, row: Items, rows: Rows) -> bool:

@@ -28,8 +28,14 @@ _REASON = re.compile(r"(?<!\\)#(?![0-9#](?![^\n\\]*$))([^\n]*)", re.MULTILINE)
 PRECISION = r"\( *(?:to +)?[0-9]+ *(?:d\.?p|s\.?f)\.? *\)"
 # What cannot be part of a formula: 1) or 2. before a line, a mark after the last, and (2 d.p.).
 _MARGIN = re.compile(
-    r"(?m)^ *(?:(?:[0-9]+|[a-h]) *\)|[0-9]+\.(?= +-?[\w\\(])|•)"
+    r"(?m)^ *(?:(?:[A-Z][a-z]+ +)?(?:[0-9]+[a-h]?|[a-h]) *\)|Q?[0-9]+\.(?= +-?[\w\\(])|•"
+    r"|\( *[a-h] *\)(?= *[A-Z][a-z]+ ))"
     rf"|(?:[✓✔∎□]|\bQ\.?E\.?D\.?|\bOK) *$|{PRECISION}"
+)
+# As in "…, which simplifies to p - 1", if nothing else follows in the line.
+_GOES_ON = re.compile(
+    r"(?m),?(?<![A-Za-z]{2}) *\bwhich (?:is|equals|simplifies to)( about| approximately)?"
+    r"(?= (?!a )(?:log|exp|sqrt|sigm\w+|ln|[A-Za-z]\b|[-+*/^().0-9 ])+(?:bits|nats)?\.?$)"
 )
 # Words of the same length, without the full stops that would end a sentence.
 _ABBREVIATIONS = {"i.e.": "that", "I.e.": "That", "w.r.t.": "wrt   "}
@@ -61,6 +67,7 @@ class Source:
         self.conventions: list[str] = []
         self.reasons = [(m.start(), " ".join(m[1].split())) for m in _REASON.finditer(text)]
         self.formulas = _MARGIN.sub(_blank_margin, _REASON.sub(_blank, text))
+        self.formulas = _GOES_ON.sub(lambda m: "=≈"[bool(m[1])].rjust(len(m[0])), self.formulas)
         for abbreviation, word in _ABBREVIATIONS.items():
             self.formulas = self.formulas.replace(abbreviation, word)
         ends = [m.span() for m in _END_OF_ROW.finditer(self.formulas) if m[1]]

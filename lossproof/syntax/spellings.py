@@ -35,6 +35,7 @@ def _as_derivative(phrase: re.Match[str]) -> str:
 
 
 _POWER_AND_INDEX = r"\^([A-Za-z])_(\w|\{\w+\})"  # as in p^y_i
+_OPENS_CASE = r" *=[^=,\n]{1,40}(?:=>|⇒|gives|\\Rightarrow|\\implies)"
 _REFERS_BACK = (
     r"(?i)(?:^ *[a-z]{3,} [^=<>≈\n]*,|(?<!\{),?) *\b(?:which|this) "
     r"(?:is the same as|is equal to|is|equals|simplifies to|becomes)"
@@ -101,7 +102,7 @@ _ALWAYS_ASKED = (
     _Spelling(
         rf"{_REFERS_BACK}{_VALUE}",
         'does "{}" go on from the value before it?',
-        {"It does: =": " =", "It starts a new claim": " so"},
+        {"It does: =": "\n=", "It starts a new claim": " so"},
     ),
     _Spelling(
         r"(?i)\b(?:the )?(second )?derivative of\b"
@@ -124,6 +125,11 @@ _ALWAYS_ASKED = (
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.
 _ASKED_IF_REFUTED = (
+    _Spelling(
+        rf"(\b(\w+){_OPENS_CASE}.{{1,200}}?)(?:[,;]| and\b) *(?=\2{_OPENS_CASE})",
+        "does a second case start after {}?",
+        {"It does": "\\1\nif "},
+    ),
     _Spelling(r"\bC *(\( *\w+ *, *\w+ *\))", "is {} a binomial?", {"It is": r"binomial\1"}),
     _Spelling(
         r"(?<![\w.])([0-9]+) *, *([0-9]+)(?![\w.])", "is {} one decimal?", {"It is": r"\1.\2"}

@@ -128,6 +128,12 @@ def is_solved_later(draft: Draft, statement: Statement) -> bool:
     return any(side.kind in (Kind.NAME, Kind.MEMBER) and side.text in unknowns for side in sides)
 
 
+def has_side(node: Node, lone: tuple[Kind, ...]) -> bool:
+    """Whether a lone number or name stands on one side of a relation, as in a solution."""
+    comparisons = (part for part in node.walk() if part.kind in (Kind.COMPARE, Kind.IN))
+    return any(unsigned(side).kind in lone for part in comparisons for side in part.args)
+
+
 def split_condition(draft: Draft, statement: Statement) -> tuple[Statement, Statement] | None:
     """A = B = 0 or 0 = A = B, as A = B and a condition on B."""
     node, pieces = statement.node, statement.pieces

@@ -30,7 +30,7 @@ LEADS_TO_A_FORMULA = re.compile(
     r"(?i)([,:]|\b(get|have|obtain|find|see|need|want|know|note|take|put|define|consider|simplify"
     r"|solv\w+|rearranging|substituting|taking|putting|plugging in|means|satisfies|becomes|says|ie"
     r"|at the \w+um|also|but|here|clearly|that|the|given by|from|from which|since|because|rule"
-    r"|when|gives)"
+    r"|when|gives|as|write|require|leaving|multiplying|sides of)"
     r"|(?<!this)(?<!which)(?<!that)(?<!\bit) (is|are|equals))\W*$"
 )
 GIVES_A_REASON = re.compile(rf"(?i)\W*({'|'.join(REASON_WORDS)}|always$)\b")
@@ -74,6 +74,11 @@ TIES_TO_A_VALUE = re.compile(
     r"|(simplif|expand|factor|cancel|add|combin|putting over|differentiat|evaluat)"
     r"|(so )?(this|we get|we obtain)$"
 )
+DIFFERENTIATES = re.compile(r"(?i)differentiat|.*(derivative|gradient) is$")
+TAKES_LOGS = re.compile(r"(?i)tak\w+ (the )?log|log.likelihood")
+SETS_A_GOAL = re.compile(r"(?i)solve|want|need|require\b|\bset\b")
+OPENS_AN_ASIDE = re.compile(r"(?i)\b(since|because|note|recall|but|know|using|and|as)\b")
+CHANGES_A_VALUE = re.compile(r"(?i)(taking|divid|multipl|exponentiat)(?!.*(top|numerator|out))")
 ENDS_A_PROOF = re.compile(
     r"(?i)\b(done|proof|required|desired|claimed|shown|proves?d?|follows)\W*$"
 )
