@@ -12,5 +12,6 @@
 4. `grammar`, with `calls` and `operators`, builds the `tree`; `where` sorts the assumptions.
 5. `definitions`, `quantities` and `ranges` resolve what depends on the whole `draft`.
 6. `claims` decides what each of the `statements` asserts, which gives a `problem`.
+   `misreadings` notes what else they may mean.
 7. `ambiguity`, `undeclared`, `substitution` and `shapes` ask about what could be misread.
 """

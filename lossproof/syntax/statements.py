@@ -9,6 +9,8 @@ from lossproof.syntax.draft import Draft, Piece, Statement, names_in
 from lossproof.syntax.errors import Fix
 from lossproof.syntax.tree import DERIVATIVES, STATEMENTS, ZERO, Kind, Node, equation, unsigned
 
+UNKNOWNS = (Kind.NAME, Kind.MEMBER, Kind.APPLY)
+
 
 def check_form(draft: Draft, statement: Statement) -> None:
     first, *rest = statement.pieces
