@@ -9,7 +9,7 @@ from lossproof.syntax.draft import Draft, Piece, Statement, names_in
 from lossproof.syntax.errors import Fix, NotationError, Place
 from lossproof.syntax.misreadings import Misreadings
 from lossproof.syntax.problem import Line
-from lossproof.syntax.source import ONLY_HERE
+from lossproof.syntax.source import IN_GENERAL, ONLY_HERE
 from lossproof.syntax.statements import (
     UNKNOWNS,
     check_form,
@@ -78,7 +78,8 @@ class Claims:
         if self.solution and not self.premise and is_answer:
             self.chains.append([self.solution, *_linked(statement, "=>")])
             return None
-        if self.premise and goes_on(self.draft, statement):
+        is_general = self.source.has_reason(statement.pieces[0].line, IN_GENERAL)
+        if self.premise and goes_on(self.draft, statement) and not is_general:
             return self._link(statement)
         if self.solution and goes_on(self.draft, statement) and not statement.sides[2:]:
             unknowns = unknowns_in(self.draft, statement.node)
@@ -279,6 +280,8 @@ class Claims:
         self.chains[-1] += _linked(statement, arrow)
         if not (statement.arrow or is_weaker):
             self.doubts.missing_arrow(previous, statement)
+        if not statement.arrow and self.chains[-1][0].opens_case:
+            self.doubts.end_of_case(statement, self.is_in_case)
         self.doubts.choice(before[-1], statement)
         self.doubts.case(previous, statement)
         self.doubts.new_names(previous, statement, before)

@@ -7,7 +7,8 @@ from dataclasses import replace
 from lossproof.syntax.formulas import LINKS, OPERATORS, STATES, Rows, trimmed
 from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.names import BUILT_IN
-from lossproof.syntax.source import Source
+from lossproof.syntax.problem import Doubt
+from lossproof.syntax.source import IN_GENERAL, Source, assuming
 from lossproof.syntax.surface import (
     RELATIONS,
     Group,
@@ -139,23 +140,38 @@ def _check_list(before: Items, comma: Item, rest: Items, rows: Rows, source: Sou
         raise source.question(comma.start, 'does the comma mean "or" or "and"?', *fixes)
 
 
-def check_cases(cases: list[tuple[Items, Items]], statements: int, source: Source) -> None:
+def check_cases(cases: list[tuple[Items, Items]], rows: Rows, source: Source) -> None:
     """A condition holds in every line, so two on the same letter would narrow each other.
 
     One such as x = 1 would leave the other statements checked at that point alone.
     """
-    conditions = {condition for _, condition in cases}
+    if not cases or rows.formulas[0].link:
+        return
+    word, moved, removed = r"\text{if }" if is_latex(source.formulas) else "if", [], []
+    typed = [source.typed(condition[0].start, condition[-1].end) for _, condition in cases]
+    for (claim, condition), said in zip(cases, typed, strict=True):
+        moved.append((claim[0].start, claim[0].start, f"{word} {said}: "))
+        removed.append((claim[-1].end, source.lines[source.line(condition[0].start) - 1][1], ""))
+    *earlier, last = (formula.items for formula in rows.formulas if formula.link not in RELATIONS)
+    conditions, start = {condition for _, condition in cases}, cases[-1][1][0].start
     letters = [name for items in conditions for name in {*map(name_of, walk(items))} - {""}]
-    if len(letters) > len({*letters}) or (statements > 1 and any(map(_is_point, conditions))):
-        word = r"\text{if }" if is_latex(source.formulas) else "if"
-        edits = []
-        for claim, condition in cases:
-            typed = source.typed(condition[0].start, condition[-1].end)
-            edits.append((claim[0].start, claim[0].start, f"{word} {typed}: "))
-            edits.append((claim[-1].end, source.lines[source.line(condition[0].start) - 1][1], ""))
+    if len(letters) > len({*letters}) or (earlier and any(map(_is_point, conditions))):
         question = "are these lines separate cases? A condition after a line holds in all lines"
-        fix = source.edited("They are separate cases", edits)
-        raise source.question(cases[-1][1][0].start, question, fix)
+        raise source.question(
+            start, question, source.edited("They are separate cases", moved + removed)
+        )
+    is_solved = name_of(last[0]) in letters and sign_of(at(last, 1)) in RELATIONS
+    if earlier and not (is_solved or cases[1:]) and has(cases[0][1], "<", ">", "<=", ">="):
+        following = source.line(start) + 1
+        is_apart = any(
+            not f.link and source.line(f.items[0].start) == following for f in rows.formulas
+        )
+        marks = [source.with_reason(following, IN_GENERAL)] if is_apart else []
+        others = source.edited("Only in its own", moved + removed + marks)
+        everywhere = assuming(source.written, "In all of them", *typed)
+        everywhere = replace(everywhere, text=source.edited("", removed).text)
+        question = f"does {typed[0]} hold in all the lines, or only in its own?"
+        source.points.append(Doubt(question, (others, everywhere), source.place(start)))
 
 
 def items_of(run: Items, source: Source) -> list[Items]:

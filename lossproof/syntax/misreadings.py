@@ -9,7 +9,7 @@ from lossproof.syntax.draft import Draft, Piece, Statement, names_in
 from lossproof.syntax.errors import Fix, Place
 from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.problem import Doubt, Line
-from lossproof.syntax.source import Edit, assuming
+from lossproof.syntax.source import IN_GENERAL, Edit, assuming
 from lossproof.syntax.statements import (
     UNKNOWNS,
     run_after,
@@ -133,14 +133,30 @@ class Misreadings:
         self.source.conventions.append("Equations with no arrow between them are joined by <=>.")
         question = "is it only meant to follow from the line before?"
         self.add(piece, question, follows, same, only_if_it_helps=True)
-        if any(other.link == "=>" and other.line == piece.line for other in self.draft.pieces()):
-            case = self.source.edited("It is a new case", [self.with_word(piece, "if")])
+        if case := self._new_case(piece):
             self.add(piece, "does it start a new case?", case, same, only_if_it_helps=True)
         is_added = "also" in self.typed(piece).lower()
         if is_added or statement is not self.draft.statements[-1]:
             is_start = self.chains[-1][0].node == previous.node and not previous.opening
             given = self.given_fix(previous, statement) if is_start else self.given_fix(statement)
             self.add(piece, "is it a new given?", given, same, only_if_independent=not is_added)
+
+    def _new_case(self, piece: Piece) -> Fix | None:
+        has_arrow = any(p.link == "=>" and p.line == piece.line for p in self.draft.pieces())
+        edit = self.with_word(piece, "if")
+        return self.source.edited("It is a new case", [edit]) if has_arrow else None
+
+    def end_of_case(self, statement: Statement, has_word: bool) -> None:
+        """After "At z = 0, σ(z) = 1/2", a line such as "By symmetry, …" may leave the case."""
+        (case, first, *_), piece = self.chains[-1], statement.pieces[0]
+        fix = self._new_case(piece)
+        if not fix and has_word and piece.line in dict(self.source.leads):
+            mark = self.source.with_reason(piece.line, IN_GENERAL)
+            fix = self.source.edited("It holds in general", [mark])
+        if fix and case.number == first.number < piece.line:
+            within = self.with_arrow(statement, "=>", "is still in the case")
+            question = f"does `{case.node}` still hold here?"
+            self.source.points.append(Doubt(question, (fix, within), Place(piece.line)))
 
     def new_names(self, previous: Statement, statement: Statement, before: list[Node]) -> None:
         """In c_0 = y, a name that no line before has may be the unknown, or be defined here."""

@@ -51,7 +51,7 @@ def rows_of(source: Source) -> Rows:
         rows.formulas += _formulas(claim, rows.formulas)
         if len(rows.formulas) > sizes.LINES:
             raise source.error(0, f"the text is past the limit of {sizes.LINES} steps")
-    check_cases(cases, len([f for f in rows.formulas if f.link not in RELATIONS]), source)
+    check_cases(cases, rows, source)
     if re.search(r"\\(under|over)brace", source.formulas):
         source.given.append("The formulas at the braces were not checked.")
     for condition in rows.conditions:

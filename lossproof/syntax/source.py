@@ -13,6 +13,7 @@ from lossproof.syntax.problem import Doubt, Written
 Edit = tuple[int, int, str]  # from where to where, and the new text
 # The reasons by which a writer answers a question about a line.
 AS_WRITTEN, ONLY_HERE, ONLY_FOLLOWS = "as written", "only at this point", "it only follows"
+IN_GENERAL = "holds in general"
 
 
 def _blank(found: re.Match[str]) -> str:

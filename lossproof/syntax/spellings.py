@@ -183,7 +183,7 @@ _ASKED_IF_REFUTED = (
         r"^ *[-*]",
         "does the {} only mark an item of a list?",
         {"It does": ""},
-        context=r"\A\s*[-*].*\n *[-*]",
+        context=r"(?m)^\s*[-*].*\n *[-*]",
     ),
     _Spelling(
         r"\^[ {]*\( *([12]) *\)[ }]*(?=\()",
@@ -192,6 +192,8 @@ _ASKED_IF_REFUTED = (
     ),
     _Spelling(r"(log|ln) +(1 *[-+] *[\w^]+)", "is all of {} one logarithm?", {"It is": r"\1(\2)"}),
     _Spelling(r"log +(2|10)(?= *\()", "does {} name a base?", {"It does": r"log_(\1)"}),
+    _Spelling(r"log(2 *(?:π|\\?pi))", "is all of {} one logarithm?", {"It is": r"log(\1)"}),
+    _Spelling(r"(?<=[0-9]) *! *$", "does the {} only end the sentence?", {"It does": ""}),
     _Spelling(r"(?<=[\w)]) *\+ *-", "does {} mean ±?", {"It does": " ± "}),
     _Spelling(r"(?<=[0-9)]) *v(?= +\w+ *=)", 'does {} mean "or"?', {"It does": " or"}),
     _Spelling(
