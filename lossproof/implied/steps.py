@@ -235,19 +235,21 @@ def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
     is_used = is_solved(old) and not (before.relation and is_solved(new) and ZERO not in new.args)
     if not names_in(new) == names_in(old) != set():
         return
+    converse = replace(_converse(before, line, problem), question=question)
     if is_used:  # But z > 2 hardly leads to -z < 2.
         bound = new.args[-1]
         is_exact = not (names_in(bound) or bound == ZERO or "." in str(bound) or is_solved(new))
-        if is_alike and is_exact:
+        if (is_alike and is_exact) or (old.args[2:] and new.args[2:]):
             steps = Line(line.number, "", _tight(old), ""), Line(line.number, "=>", _tight(new), "")
             yield Implied(replace(problem, lines=steps, assumptions=()), question)
     elif _is_rounded(new):
         yield from _crossing(before, line, half_unit(unsigned(new.args[1])), problem)
+        yield replace(converse, premises=(replace(problem, lines=tight),))  # if it is exact
     elif len(names_in(new)) == 1 or not _builds_on(old, new):
         kept = problem.assumptions if new.args[2:] or len(names_in(new)) > 1 else ()
         yield Implied(replace(problem, lines=tight, assumptions=kept), question)
-        if is_alike and not _builds_on(old, new):
-            yield replace(_converse(before, line, problem), question=question)
+        if (is_alike or isolates(new)) and not _builds_on(old, new):
+            yield converse
 
 
 def _exact(line: Line) -> Line:

@@ -6,7 +6,7 @@ import itertools
 
 from lossproof.syntax.errors import Ambiguous, NotationError, Place
 from lossproof.syntax.expansion import quantities
-from lossproof.syntax.names import OBSERVATION, Parts, is_plain, parts, unprimed
+from lossproof.syntax.names import OBSERVATION, Parts, is_plain, listed, parts, unprimed
 from lossproof.syntax.problem import Problem, Step
 from lossproof.syntax.source import Source, assuming
 from lossproof.syntax.spellings import sigmoid_fixes
@@ -58,19 +58,19 @@ def check_dependence(problem: Problem, steps: list[Step]) -> list[str]:
         others = _quantities(body) - {x, *constants}
         is_written = body.kind in (Kind.NAME, Kind.MEMBER) and unprimed(body.text) in letters
         if others and (x not in occurring or is_written):
-            name = min(others)
-            fix = assuming(
-                problem.written,
-                f"It does not depend on {x}",
-                f"constant({', '.join(sorted(others))})",
+            name, several = min(others), len(others) > 1
+            label = f"{'None of them depends' if several else 'It does not depend'} on {x}"
+            fix = assuming(problem.written, label, f"constant({', '.join(sorted(others))})")
+            asked = f"how {'do' if several else 'does'} {listed(sorted(others))} depend on {x}?"
+            question = (
+                f"{asked} Define {'them' if several else 'it'} in where, as in {name} := {x}^2"
             )
-            question = f"how does {name} depend on {x}? Define it in where, as in {name} := {x}^2"
             sigmoid = sigmoid_fixes(Source(problem.written)) if name == "sigma" else []
             raise Ambiguous(question, Place(line), [*sigmoid, fix])
         held |= others
     held -= {x for _, x, _ in found} | counts
-    listed = ", ".join(f"`{name}`" for name in sorted(held))
-    return [f"The derivatives hold {listed} fixed."] if held else []
+    letters_held = ", ".join(f"`{name}`" for name in sorted(held))
+    return [f"The derivatives hold {letters_held} fixed."] if held else []
 
 
 def check_derivatives(problem: Problem, steps: list[Step]) -> None:

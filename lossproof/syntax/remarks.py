@@ -221,7 +221,7 @@ class Remarks:
         problem = f'a formula goes on after "{_words(phrase)}"; give it a line of its own'
         is_remark = not (has(following, *STATES) or phrase in self.rows.units)
         fixes = [self.unchecked.as_reasons([(phrase.start, following[-1].end, "")])] * is_remark
-        if _words(phrase) == "is" and has(following, *STATES):  # The loss at c = 1/2 is …
+        if _words(phrase).endswith("is") and has(following, *STATES):  # The loss at c = 1/2 is …
             fixes = [self.source.edited("It follows: =>", [(phrase.start, phrase.end, "=>")])]
         return self.source.error(following[0].start, problem, *fixes)
 

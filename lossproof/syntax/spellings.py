@@ -142,7 +142,7 @@ _ASKED_IF_REFUTED = (
         {"It does": " * "},
     ),
     _Spelling(
-        r"(?<=[\w)])(?: {5,}|\t|(?<=[0-9]) {3,}(?=\(?[-+*/x][0-9]+\)? *$))([-+*/(].*)$",
+        r"(?<=[\w)])(?: {5,}|\t|(?<=[0-9]) {2,}(?=\(?[-+*/x][0-9]+\)? *$))([-+*/(].*)$",
         "is {} a note in the margin?",
         {"It is": r"  # \1"},
     ),
@@ -193,6 +193,9 @@ _ASKED_IF_REFUTED = (
     _Spelling(r"(log|ln) +(1 *[-+] *[\w^]+)", "is all of {} one logarithm?", {"It is": r"\1(\2)"}),
     _Spelling(r"log +(2|10)(?= *\()", "does {} name a base?", {"It does": r"log_(\1)"}),
     _Spelling(r"log(2 *(?:π|\\?pi))", "is all of {} one logarithm?", {"It is": r"log(\1)"}),
+    _Spelling(
+        r"\b(e(?= *- *[a-z]\b)|[a-z](?=2\b))", "has {} lost its exponent?", {"It has": r"\1^"}
+    ),
     _Spelling(r"(?<=[0-9]) *! *$", "does the {} only end the sentence?", {"It does": ""}),
     _Spelling(r"(?<=[\w)]) *\+ *-", "does {} mean ±?", {"It does": " ± "}),
     _Spelling(r"(?<=[0-9)]) *v(?= +\w+ *=)", 'does {} mean "or"?', {"It does": " or"}),

@@ -23,7 +23,7 @@ _NEUTRAL = re.compile(
     r"|property|properties|identity|loss|likelihood|entropy|sigmoid|softmax|odds|expectation|exp"
     r"|both|second|next|here|clearly|again|proof|done|cross|putting|out|over|through|respect"
     r"|other|can|put|means|satisfies|becomes|says|shows?|shown|equals?|all|real|bits?|nats?"
-    r"|per|token"
+    r"|per|token|average|mean|total|expected|perplexity|logit|score"
 )
 # Without a comma, only these lead to a formula. "This is" would link it to the line before.
 LEADS_TO_A_FORMULA = re.compile(

@@ -107,10 +107,20 @@ def test_homework_gets_its_verdict_or_a_question_whose_first_fix_leads_there(sta
             text, where = found.fixes[0].text, found.fixes[0].where
 
 
+def test_a_question_names_every_letter_that_its_fix_holds_constant():
+    found = outcome("d/dw (y - y_hat)^2 = 0")
+    assert "how do y and y_hat depend on w?" in found.message
+    assert [(fix.label, fix.where) for fix in found.fixes] == [
+        ("None of them depends on w", "constant(y, y_hat)")
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "where"),
     [
         ("d/dx x^3 = 3x = 3", "x = 1"),
+        ("log(a + b) = log a + log b => a + b = a*b", "a > 0, b > 0"),
+        ("L(p) = p^3\nl(p) = 2 log p\nl'(p) = 2/p", "0 < p < 1"),
         (r"\frac{d}{dx} x^3 &= 3x \\ &= 3", "x = 1"),
         ("2p - 1 = 0\n=> 2p - 1 = 1 - 2p = 0  # signs\n=> p = 1/2", ""),
         ("2p = 1 => p = ±1/2", ""),
