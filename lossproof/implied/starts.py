@@ -79,7 +79,7 @@ def _law(chain: list[Line], problem: Problem) -> Iterator[Implied]:
     if any(has_side(line.node, (Kind.NAME, Kind.MEMBER)) for line in chain[1:]):
         return
     has_rule = any(part.kind in (Kind.CALL, Kind.EXPECT, Kind.SUM) for part in left.walk())
-    has_rule |= left.kind == Kind.POW and left.args[0].kind == Kind.ADD
+    has_rule |= left.kind == Kind.POW and any(part.args for part in left.args)
     laws = {name for node in problem.declarations.formulas() for name in names_in(node)}
     laws |= {variable.name for variable in problem.declarations.random if variable.law != "any"}
     is_alike = names_in(left) - laws == names_in(right) - laws and names_in(right)

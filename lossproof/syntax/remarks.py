@@ -103,6 +103,9 @@ class Remarks:
                 return (_linking(_BEFORE_A_CONDITION[words], following[0]), *following[1:])
             if follows or not _is_case(following):
                 return self._read_condition(phrase, following, follows)
+        if first == "<=>" and follows and "equal" in words:  # with equality iff p = 1
+            self.unchecked.add_claim(phrase.start, following[-1].end)
+            return ()
         if follows and (_is_linked(rest) or not following):
             self._read_closing(phrase, before[-1])
             return rest

@@ -121,6 +121,10 @@ _ALWAYS_ASKED = (
         "is {} the square of an expectation?",
         {"It is": r"\1\2^2"},
     ),
+    _Spelling(r"(?<=[A-Za-z]):-", "is the dash in {} a minus?", {"It is not": ":", "It is": ": -"}),
+    _Spelling(
+        r"(?:-{2,}>?|\.{3,}) *(?=\(\w{1,3}\) *$)", "does {} lead to a label?", {"It does": "  # "}
+    ),
     _Spelling(r"<-(?= )", "does {} give a value?", {"It does: =": "=", "Less than minus": "< -"}),
 )
 # As they stand, these have a meaning. So they are asked about only if that one is refuted.
@@ -142,7 +146,7 @@ _ASKED_IF_REFUTED = (
         {"It does": " * "},
     ),
     _Spelling(
-        r"(?<=[\w)])(?: {5,}|\t|(?<=[0-9]) {2,}(?=\(?[-+*/x][0-9]+\)? *$))([-+*/(].*)$",
+        r"(?<=[\w)])(?: {5,}|\t|(?<=[0-9]) {3,}(?=\(?[-+*/x][0-9]+\)? *$))([-+*/(].*)$",
         "is {} a note in the margin?",
         {"It is": r"  # \1"},
     ),
@@ -194,7 +198,10 @@ _ASKED_IF_REFUTED = (
     _Spelling(r"log +(2|10)(?= *\()", "does {} name a base?", {"It does": r"log_(\1)"}),
     _Spelling(r"log(2 *(?:π|\\?pi))", "is all of {} one logarithm?", {"It is": r"log(\1)"}),
     _Spelling(
-        r"\b(e(?= *- *[a-z]\b)|[a-z](?=2\b))", "has {} lost its exponent?", {"It has": r"\1^"}
+        r"\b(e(?= *- *[a-z]\b)|[a-z](?=2\b))",
+        "has {} lost its exponent?",
+        {"It has": r"\1^"},
+        context=r"\A(?![\s\S]*(?:[a-z]1\b|e *\^))",
     ),
     _Spelling(r"(?<=[0-9]) *! *$", "does the {} only end the sentence?", {"It does": ""}),
     _Spelling(r"(?<=[\w)]) *\+ *-", "does {} mean ±?", {"It does": " ± "}),

@@ -258,6 +258,7 @@ def doubt_letters(draft: Draft) -> None:
         elif (
             name.endswith(("_prime", "_bar", "const"))
             or name == "C"
+            or (name == "d" and start.kind == Kind.MUL and start.args[0].text == "d")  # d log p
             or (name in ("c", "k", "K") and _is_added_once(name, draft))
             or (is_usual and name not in draft.reached(start))
         ):

@@ -142,7 +142,7 @@ def test_a_constraint_that_leaves_one_reading_is_accepted(text, where):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("diff(u*v, x) = diff(u, x)*diff(v, x)", "how does u depend on x"),
+        ("diff(u*v, x) = diff(u, x)*diff(v, x)", "how do u and v depend on x"),
         ("diff(diff(y, x), x) = 0", "how does y depend on x"),
         ("diff(sum(a[i], i, 1, n), b) = 0", "how does a depend on b"),
         ("dy/dx = 2x", "how does y depend on x"),
