@@ -67,13 +67,13 @@ def _is_partial(head: Node, earlier: dict[Node, Node]) -> bool:
 
 def _is_product(node: Node) -> bool:
     has_log = any(part.text.startswith("log") for part in node.walk())
-    return node.kind in (Kind.MUL, Kind.POW, Kind.PROD) and not has_log
+    return node.kind in (Kind.MUL, Kind.DIV, Kind.POW, Kind.PROD, Kind.CALL) and not has_log
 
 
 def _law(chain: list[Line], problem: Problem) -> Iterator[Implied]:
     """An equation such as log(a + b) = log a + log b is meant as a law, unless it is solved."""
     first = chain[0]
-    if not first.supposing or first.node.text != "=":
+    if not first.supposing or first.node.text not in ("=", "<=", ">="):
         return
     left, right = first.node.args
     if any(has_side(line.node, (Kind.NAME, Kind.MEMBER)) for line in chain[1:]):

@@ -71,7 +71,7 @@ class Claims:
             return self._assume(statement)
         if self.previous:
             self.doubts.aside(self.previous, statement)
-        if self.previous and following:
+        if self.previous and (following or statement.node.kind == Kind.AND):
             self.doubts.new_exercise(self.previous, statement, bool(self.premise))
         is_answer = any(s.kind in UNKNOWNS or not names_in(s) for s in statement.sides)
         is_answer = is_answer and goes_on(self.draft, statement) and not following
@@ -280,7 +280,7 @@ class Claims:
         self.chains[-1] += _linked(statement, arrow)
         if not (statement.arrow or is_weaker):
             self.doubts.missing_arrow(previous, statement)
-        if not statement.arrow and self.chains[-1][0].opens_case:
+        if not statement.arrow:
             self.doubts.end_of_case(statement, self.is_in_case)
         self.doubts.choice(before[-1], statement)
         self.doubts.case(previous, statement)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import replace
 
 from lossproof.syntax.draft import Draft, Piece, Statement, names_in
@@ -18,6 +19,9 @@ from lossproof.syntax.statements import (
 from lossproof.syntax.tree import ZERO, Kind, Node
 from lossproof.syntax.vocabulary import OPENS_AN_ASIDE
 from lossproof.syntax.where import is_head
+
+# The next part of an exercise, or words that leave its example.
+_STARTS_AFRESH = re.compile(r"^ *\(? *[b-h] *\)|For all|In general")
 
 
 class Misreadings:
@@ -63,7 +67,8 @@ class Misreadings:
         defines_again = any(side.text in heads for side in _first_item(statement).sides[:1])
         name, value = (*before.sides, ZERO, ZERO)[:2]
         is_answered = is_solving and name.kind == Kind.NAME and name.text not in names_in(value)
-        if (defines_again and not (before.is_definition and len(before.sides) == 2)) or is_answered:
+        defines_again &= not (before.is_definition and len(before.sides) == 2)
+        if defines_again or is_answered or _STARTS_AFRESH.search(self.typed(piece)):
             fix = self.source.edited("It does: check it on its own", [(0, piece.start, "")])
             question = "does it start a new exercise?"
             doubt = Doubt(question, (fix,), Place(piece.line), piece.line, only_if_proved=True)
@@ -149,12 +154,14 @@ class Misreadings:
     def end_of_case(self, statement: Statement, has_word: bool) -> None:
         """After "At z = 0, σ(z) = 1/2", a line such as "By symmetry, …" may leave the case."""
         (case, first, *_), piece = self.chains[-1], statement.pieces[0]
-        fix = self._new_case(piece)
-        if not fix and has_word and piece.line in dict(self.source.leads):
+        is_done = case.opens_case and case.number == first.number < piece.line
+        fix = self._new_case(piece) if is_done else None
+        has_words = is_done and has_word and piece.line in dict(self.source.leads)
+        if not fix and (has_words or _STARTS_AFRESH.search(self.typed(piece))):
             mark = self.source.with_reason(piece.line, IN_GENERAL)
             fix = self.source.edited("It holds in general", [mark])
-        if fix and case.number == first.number < piece.line:
-            within = self.with_arrow(statement, "=>", "is still in the case")
+        if fix and case.number < piece.line:
+            within = self.with_arrow(statement, "=>", "follows")
             question = f"does `{case.node}` still hold here?"
             self.source.points.append(Doubt(question, (fix, within), Place(piece.line)))
 
