@@ -45,7 +45,7 @@ def about_definitions(problem: Problem) -> Iterator[Implied]:
         earlier = {name: value for name, value in problem.definitions if name not in later}
         if TAKES_LOGS.search(words) or head.text in LOG_LIKELIHOODS:
             products = (v for name, v in earlier.items() if name.text == "L" or words)
-            logs = [Node(Kind.CALL, "log", (v,)) for v in products if _is_product(v)]
+            logs = [Node(Kind.CALL, "log", (v,)) for v in products if _may_be_likelihood(v)]
             results = [*(Node(Kind.NEG, "", (log,)) for log in logs), *logs]
             yield from _one_of(body, results, line, problem)
         elif DIFFERENTIATES.match(words) or _is_partial(head, earlier):
@@ -65,7 +65,7 @@ def _is_partial(head: Node, earlier: dict[Node, Node]) -> bool:
     return any(head.text == f"{f.text}_{x}" for f, body in earlier.items() for x in names_in(body))
 
 
-def _is_product(node: Node) -> bool:
+def _may_be_likelihood(node: Node) -> bool:
     has_log = any(part.text.startswith("log") for part in node.walk())
     return node.kind in (Kind.MUL, Kind.DIV, Kind.POW, Kind.PROD, Kind.CALL) and not has_log
 

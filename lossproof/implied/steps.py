@@ -58,7 +58,7 @@ def about_steps(
 
 
 def _weakened(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
-    """A law that is rearranged, with nothing put into its logarithm, is still tight."""
+    """A rearranged inequality with the same logarithms has equality at the same points."""
     old, new = before.node, line.node
     first, second = (
         {part for part in node.walk() if part.kind == Kind.CALL or EULER in part.args[:1]}
@@ -66,7 +66,7 @@ def _weakened(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
     )
     is_alike = {old.text, new.text} <= {"<=", ">="} and all(map(names_in, old.args + new.args))
     if is_alike and first == second != set():
-        steps = Line(line.number, "", _tight(old), ""), Line(line.number, "=>", _tight(new), "")
+        steps = _stays_tight(old, line)
         yield Implied(replace(problem, lines=steps), f"is it meant to be `{old}`, rearranged?")
 
 
@@ -240,8 +240,7 @@ def _bounds(before: Line, line: Line, problem: Problem) -> Iterator[Implied]:
         bound = new.args[-1]
         is_exact = not (names_in(bound) or bound == ZERO or "." in str(bound) or is_solved(new))
         if (is_alike and is_exact) or (old.args[2:] and new.args[2:]):
-            steps = Line(line.number, "", _tight(old), ""), Line(line.number, "=>", _tight(new), "")
-            yield Implied(replace(problem, lines=steps, assumptions=()), question)
+            yield Implied(replace(problem, lines=_stays_tight(old, line), assumptions=()), question)
     elif _is_rounded(new):
         yield from _crossing(before, line, half_unit(unsigned(new.args[1])), problem)
         yield replace(converse, premises=(replace(problem, lines=tight),))  # if it is exact
@@ -261,6 +260,11 @@ def _exact(line: Line) -> Line:
     if node.text in _OPPOSITE and is_solved(node) and names_in(node.args[1]):
         node = Node(node.kind, node.text.translate(str.maketrans("<>", "><")), node.args[::-1])
     return replace(line, node=node)
+
+
+def _stays_tight(old: Node, line: Line) -> tuple[Line, Line]:
+    """That the inequality in a line holds with equality wherever the old one does."""
+    return Line(line.number, "", _tight(old), ""), Line(line.number, "=>", _tight(line.node), "")
 
 
 def _tight(inequality: Node) -> Node:

@@ -11,11 +11,7 @@ from lossproof.syntax.errors import Fix, Place
 from lossproof.syntax.latex.lexer import is_latex
 from lossproof.syntax.problem import Doubt, Line
 from lossproof.syntax.source import IN_GENERAL, Edit, assuming
-from lossproof.syntax.statements import (
-    UNKNOWNS,
-    run_after,
-    unknowns_in,
-)
+from lossproof.syntax.statements import UNKNOWNS, run_after, unknowns_in
 from lossproof.syntax.tree import ZERO, Kind, Node
 from lossproof.syntax.vocabulary import OPENS_AN_ASIDE
 from lossproof.syntax.where import is_head

@@ -34,7 +34,7 @@ _MARGIN = re.compile(
     rf"|(?:[✓✔∎□]|\bQ\.?E\.?D\.?|\bOK) *$|{PRECISION}"
 )
 # As in "…, which simplifies to p - 1", if nothing else follows in the line.
-_GOES_ON = re.compile(
+_WHICH_IS = re.compile(
     r"(?m),?(?<![A-Za-z]{2}) *\bwhich (?:is|equals|simplifies to)( about| approximately)?"
     r"(?= (?!a )(?:log|exp|sqrt|sigm\w+|ln|[A-Za-z]\b|[-+*/^().0-9 ])+(?:bits|nats)?\.?$)"
 )
@@ -68,7 +68,7 @@ class Source:
         self.conventions: list[str] = []
         self.reasons = [(m.start(), " ".join(m[1].split())) for m in _REASON.finditer(text)]
         self.formulas = _MARGIN.sub(_blank_margin, _REASON.sub(_blank, text))
-        self.formulas = _GOES_ON.sub(lambda m: "=≈"[bool(m[1])].rjust(len(m[0])), self.formulas)
+        self.formulas = _WHICH_IS.sub(lambda m: "=≈"[bool(m[1])].rjust(len(m[0])), self.formulas)
         for abbreviation, word in _ABBREVIATIONS.items():
             self.formulas = self.formulas.replace(abbreviation, word)
         ends = [m.span() for m in _END_OF_ROW.finditer(self.formulas) if m[1]]
