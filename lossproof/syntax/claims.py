@@ -196,7 +196,7 @@ class Claims:
             self._assume_after(statement, condition)
         elif split and is_derivative and split[1].sides:
             self.chains += [_value_chain(part.pieces) for part in split]
-            if not self.source.points:  # With "when x = 2", it is a claim about that point.
+            if not self.source.has_point:  # With "when x = 2", it is a claim about that point.
                 question = f"is `{split[1].node}` a condition to solve, or an identity?"
                 self.doubts.add(last, question, self.doubts.condition_fix(last))
         else:

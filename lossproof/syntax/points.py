@@ -50,4 +50,5 @@ def doubt_point(
     moved = source.edited("", [(chain[-1].end, end, "")])
     everywhere = replace(assuming(source.written, "In all of them", typed), text=moved.text)
     question = f"does {typed} hold in all the steps, or only in the last?"
+    source.has_point = True
     source.points.append(Doubt(question, (without, everywhere), source.place(start)))

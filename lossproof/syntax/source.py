@@ -82,6 +82,7 @@ class Source:
             if blank and blank.end() < end:
                 self.lines.append((start + blank[0].rfind("\n") + 1, end))
         self.points: list[Doubt] = []
+        self.has_point = False  # a closing condition such as "at x = 3"
         self.leads: list[tuple[int, str]] = []
         self.doubts: list[Doubt] = []
         if re.search(PRECISION, text):
